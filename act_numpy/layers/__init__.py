@@ -1,0 +1,9 @@
+"""Forward/backward pairs, one idea a file.
+
+    out, cache = thing_forward(inputs...)
+    gradients... = thing_backward(dout..., cache)
+
+`dx` is the gradient of the loss with respect to `x`. No function changes its arguments.
+In shapes, B is the batch, H the hidden units and N the updates. Numbers in brackets are the
+equation numbers of Graves (2016).
+"""
