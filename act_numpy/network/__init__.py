@@ -1,0 +1,1 @@
+"""The pairs composed. Read `repeat` first, then `act`, then `sequence`."""
