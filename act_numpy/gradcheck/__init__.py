@@ -1,0 +1,1 @@
+"""Finite differences and their report. Nothing here knows about ACT."""
