@@ -1,0 +1,70 @@
+"""Addition: read one number a step, and write the running sum."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from act_numpy.arrays import Array
+from act_numpy.tasks.batch import Batch, draw_from, length_mask
+from act_numpy.validation import check_whole_number
+
+END = 10  # the class of a place past the sum's last digit
+
+
+@dataclass(frozen=True)
+class Addition:
+    """1 to `numbers` numbers, each of 1 to `digits` one-hot digits (the difficulty).
+
+    From the second step on, the targets are the digits of the running sum, most significant
+    first and then END: 1038 + 392 gives (1, 4, 3, 0, END, END).
+    """
+
+    digits: int = 5
+    numbers: int = 5
+
+    def __post_init__(self) -> None:
+        check_whole_number("digits", self.digits, 1, 15)  # so that every sum fits in 64 bits
+        check_whole_number("numbers", self.numbers, 2, 100)
+
+    @property
+    def places(self) -> int:
+        """The digits of the largest possible sum."""
+        return len(str(self.numbers * (10**self.digits - 1)))
+
+    @property
+    def input_size(self) -> int:
+        return 10 * self.digits
+
+    @property
+    def output_size(self) -> int:
+        return (END + 1) * self.places
+
+    @property
+    def difficulties(self) -> range:
+        return range(1, self.digits + 1)
+
+    def sample(
+        self, rng: np.random.Generator, batch_size: int, difficulties: range | None = None
+    ) -> Batch:
+        shape = self.numbers, batch_size
+        mask = length_mask(rng.integers(1, self.numbers + 1, batch_size), self.numbers)
+        counts = draw_from(rng, difficulties or self.difficulties, shape) * mask
+        return self.encode(rng.integers(np.int64(10) ** counts), counts)
+
+    def encode(self, values: Array, counts: Array) -> Batch:
+        """values: (T, B), each written with counts (T, B) digits; a count of 0 is padding."""
+        mask = counts > 0
+        one_hot = written_out(values, counts, self.digits)[..., None] == np.arange(10)
+        x = one_hot.reshape(*mask.shape, -1).astype(np.float32)
+        sums = values.cumsum(axis=0)
+        powers_of_ten = 10 ** np.arange(1, self.places, dtype=np.int64)
+        sum_lengths = 1 + (sums[..., None] >= powers_of_ten).sum(axis=2)
+        target_mask = mask.copy()
+        target_mask[0] = False
+        return Batch(x, mask, written_out(sums, sum_lengths, self.places), target_mask, counts)
+
+
+def written_out(values: Array, lengths: Array, places: int) -> Array:
+    """The `lengths` digits of each value, most significant first, then END up to `places`."""
+    exponents = lengths[..., None] - 1 - np.arange(places, dtype=np.int64)
+    return np.where(exponents >= 0, values[..., None] // 10 ** exponents.clip(0) % 10, END)

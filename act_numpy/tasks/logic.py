@@ -1,0 +1,78 @@
+"""Logic: apply a chain of binary gates to two bits, and carry the result to the next vector."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from act_numpy.arrays import Array
+from act_numpy.tasks.batch import Batch, draw_from, length_mask
+from act_numpy.validation import check_whole_number
+
+GATES = {  # the outputs for (P, Q) = TT, TF, FT, FF
+    "NOR": (0, 0, 0, 1),
+    "Xq": (0, 0, 1, 0),
+    "ABJ": (0, 1, 0, 0),
+    "XOR": (0, 1, 1, 0),
+    "NAND": (0, 1, 1, 1),
+    "AND": (1, 0, 0, 0),
+    "XNOR": (1, 0, 0, 1),
+    "if/then": (1, 0, 1, 1),
+    "then/if": (1, 1, 0, 1),
+    "OR": (1, 1, 1, 0),
+}
+TRUTH = np.array(list(GATES.values()))[:, ::-1].reshape(-1, 2, 2)  # TRUTH[gate, P, Q]
+
+
+@dataclass(frozen=True)
+class Logic:
+    """1 to `vectors` vectors, each of bits b₀, b₁ and 1 to `gates` one-hot gates (the difficulty).
+
+    The target is the last of b(i+1) = gateᵢ(P = bᵢ, Q = b(i−1)) [21]. After the first vector,
+    b₀ is the previous target, which the network has to remember: its slot holds 0.
+    """
+
+    gates: int = 10
+    vectors: int = 10
+
+    def __post_init__(self) -> None:
+        check_whole_number("gates", self.gates, 1, 100)
+        check_whole_number("vectors", self.vectors, 1, 100)
+
+    @property
+    def input_size(self) -> int:
+        return 2 + self.gates * len(GATES)
+
+    @property
+    def output_size(self) -> int:
+        return 1
+
+    @property
+    def difficulties(self) -> range:
+        return range(1, self.gates + 1)
+
+    def sample(
+        self, rng: np.random.Generator, batch_size: int, difficulties: range | None = None
+    ) -> Batch:
+        shape = self.vectors, batch_size
+        mask = length_mask(rng.integers(1, self.vectors + 1, batch_size), self.vectors)
+        counts = draw_from(rng, difficulties or self.difficulties, shape) * mask
+        gates = rng.integers(len(GATES), size=(*shape, self.gates))
+        b0, b1 = rng.integers(2, size=batch_size), rng.integers(2, size=shape)
+        return self.encode(b0, b1, gates, counts)
+
+    def encode(self, b0: Array, b1: Array, gates: Array, counts: Array) -> Batch:
+        """b0: (B,), b1: (T, B), gates: (T, B, gates), of which the first counts (T, B) apply."""
+        mask = counts > 0
+        used = np.arange(self.gates) < counts[..., None]
+        x = np.zeros((*mask.shape, self.input_size), np.float32)
+        x[0, :, 0], x[:, :, 1] = b0, b1 * mask
+        t, row, chunk = used.nonzero()
+        x[t, row, 2 + chunk * len(GATES) + gates[used]] = 1
+
+        targets = np.zeros(mask.shape, int)
+        for step in range(len(x)):
+            P, Q = b1[step], targets[step - 1] if step else b0
+            for i in range(self.gates):
+                P, Q = np.where(used[step, :, i], TRUTH[gates[step, :, i], P, Q], P), P
+            targets[step] = P * mask[step]
+        return Batch(x, mask, targets[..., None], mask, counts)

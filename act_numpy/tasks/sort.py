@@ -1,0 +1,56 @@
+"""Sort: read numbers one a step, then give their positions in ascending order of value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from act_numpy.arrays import Array
+from act_numpy.tasks.batch import Batch, draw_from, length_mask
+from act_numpy.validation import check_whole_number
+
+
+@dataclass(frozen=True)
+class Sort:
+    """2 to `length` standard normal numbers (the difficulty), the last one flagged.
+
+    As many steps of zeros follow, whose targets are the argsort: (.5, −1, .2) gives (1, 2, 0).
+    """
+
+    length: int = 15
+
+    def __post_init__(self) -> None:
+        check_whole_number("length", self.length, 2, 100)
+
+    @property
+    def input_size(self) -> int:
+        return 2
+
+    @property
+    def output_size(self) -> int:
+        return self.length
+
+    @property
+    def difficulties(self) -> range:
+        return range(2, self.length + 1)
+
+    def sample(
+        self, rng: np.random.Generator, batch_size: int, difficulties: range | None = None
+    ) -> Batch:
+        lengths = draw_from(rng, difficulties or self.difficulties, batch_size)
+        return self.encode(rng.standard_normal((lengths.max(), batch_size), np.float32), lengths)
+
+    def encode(self, values: Array, lengths: Array) -> Batch:
+        """values: (longest, B), of which the first lengths (B,) count."""
+        longest, batch_size = values.shape
+        given = length_mask(lengths, longest)
+        x = np.zeros((2 * longest, batch_size, 2), np.float32)
+        x[:longest, :, 0] = values * given
+        x[lengths - 1, np.arange(batch_size), 1] = 1
+
+        mask = length_mask(2 * lengths, len(x))
+        target_mask = mask & ~length_mask(lengths, len(x))
+        order = np.where(given, values, np.inf).argsort(axis=0, kind="stable")
+        rank, row = given.nonzero()
+        targets = np.zeros((*mask.shape, 1), int)
+        targets[lengths[row] + rank, row, 0] = order[given]
+        return Batch(x, mask, targets, target_mask, lengths * mask)

@@ -1,0 +1,64 @@
+"""Measure a network on freshly drawn examples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from act_numpy.arrays import Params
+from act_numpy.network.pondernet import PonderNet
+from act_numpy.network.sequence import Output
+from act_numpy.tasks.batch import Batch, Task
+from act_numpy.training.assembly import Model, draw
+from act_numpy.training.objective import finite
+from act_numpy.training.targets import count_errors
+from act_numpy.validation import InputError
+
+
+@dataclass(frozen=True)
+class Measures:
+    """The means are over unmasked steps."""
+
+    sequence_error: float  # the share of the examples with a target that have any wrong output
+    mean_updates: float  # N
+    mean_ponder: float  # ρ
+    mean_p: list[float]  # the halting distribution, by update
+    share_by_updates: list[float]  # how often N was 1, 2, …
+
+
+def predict(net: Model, params: Params, batch: Batch, rng: np.random.Generator) -> Output:
+    if isinstance(net, PonderNet):
+        return net.predict(params, batch.x, batch.mask, rng)
+    return net.predict(params, batch.x, batch.mask)
+
+
+def measure(
+    net: Model,
+    params: Params,
+    task: Task,
+    difficulties: range,
+    rng: np.random.Generator,
+    examples: int,
+    batch_size: int,
+) -> Measures:
+    wrong = counted = 0
+    ponder, p_sums, n_updates = 0.0, [], []
+    for start in range(0, examples, batch_size):
+        batch = draw(task, rng, min(batch_size, examples - start), difficulties)
+        out = predict(net, params, batch, rng)
+        finite("the network's output", abs(out.y).max())
+        wrong, counted = np.add((wrong, counted), count_errors(out.y, batch)).tolist()
+        ponder += float(out.ponder.sum(dtype=np.float64))
+        p_sums.append(out.p.sum(axis=(0, 2), dtype=np.float64))
+        n_updates.append(out.n_updates[batch.mask])
+    if counted == 0:
+        raise InputError("no example has a target: make the batch's target_mask True somewhere")
+    N = np.concatenate(n_updates)
+    mean_p = np.sum([np.pad(p, (0, N.max() - len(p))) for p in p_sums], axis=0) / len(N)
+    shares = np.bincount(N)[1:] / len(N)
+    return Measures(
+        wrong / counted,
+        float(N.mean()),
+        ponder / len(N),
+        mean_p.round(6).tolist(),
+        shares.round(6).tolist(),
+    )

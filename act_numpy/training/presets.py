@@ -1,0 +1,119 @@
+"""Three sets of settings for each task, and the baselines that go with them.
+
+quick:  seconds, on a small version of the task
+course: minutes on one core
+paper:  the sizes and settings of Graves (2016), which take days
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from act_numpy.training.settings import Settings
+from act_numpy.validation import check_choice
+
+
+@dataclass(frozen=True)
+class Preset:
+    act: Settings
+    repeats: int  # of the fixed-repeat baseline
+    repeat_rate: float  # each baseline has a learning rate of its own
+    one_update_rate: float
+
+
+def paper(task: str, cell: str, hidden_size: int, batch_size: int, M: int = 100) -> Preset:
+    """The paper searches over τ; 0.01 is one value of its grid."""
+    settings = Settings(
+        task=task,
+        cell=cell,
+        hidden_size=hidden_size,
+        batch_size=batch_size,
+        max_updates=M,
+        tau=0.01,
+        iterations=16_000_000,
+        learning_rate=1e-4,
+        decay=0,
+        clip_norm=0,
+    )
+    return Preset(settings, repeats=3, repeat_rate=1e-4, one_update_rate=1e-4)
+
+
+def lstm(task: str, **changes: Any) -> Settings:
+    shared = Settings(task=task, cell="lstm", adam_beta2=0.99, weight_decay=0.03, decay=0.8)
+    return shared.changed(**changes)
+
+
+# fmt: off
+PRESETS = {
+    "parity": {
+        "quick": Preset(
+            Settings().changed(bits=8, layout="scattered", iterations=4000, max_updates=10),
+            repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
+        ),
+        "course": Preset(
+            Settings(hidden_size=128, max_updates=6, tau=2e-3, batch_size=256, iterations=40_000,
+                     learning_rate=2e-3, curriculum=0.3),
+            repeats=2, repeat_rate=2e-3, one_update_rate=5e-3,
+        ),
+        "paper": paper("parity", "rnn", 128, 128),
+    },
+    "logic": {
+        "quick": Preset(
+            lstm("logic", gates=3, vectors=2, hidden_size=48, batch_size=64,
+                 iterations=2000, max_updates=8),
+            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+        ),
+        "course": Preset(
+            lstm("logic", vectors=3, hidden_size=128),
+            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+        ),
+        "paper": paper("logic", "lstm", 128, 16),
+    },
+    "addition": {
+        "quick": Preset(
+            lstm("addition", digits=2, numbers=2, hidden_size=64, batch_size=64,
+                 iterations=2000, max_updates=8),
+            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+        ),
+        "course": Preset(
+            lstm("addition", digits=3, numbers=3, hidden_size=128),
+            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+        ),
+        "paper": paper("addition", "lstm", 512, 32, M=20),
+    },
+    "sort": {
+        "quick": Preset(
+            lstm("sort", length=4, hidden_size=32, batch_size=64, iterations=1200, max_updates=4),
+            repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
+        ),
+        "course": Preset(
+            lstm("sort", length=8),
+            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+        ),
+        "paper": paper("sort", "lstm", 512, 16),
+    },
+}
+# fmt: on
+PONDERNET_UPDATES = 8  # it makes all M updates in training, so ACT's M would be slow
+
+
+def find_preset(task: str, name: str) -> Preset:
+    check_choice("task", task, PRESETS)
+    check_choice("preset", name, PRESETS[task])
+    return PRESETS[task][name]
+
+
+def preset(task: str, name: str = "quick", **changes: Any) -> Settings:
+    """A preset's settings with any changes, such as preset("parity", tau=0.01, bits=16).
+
+    `repeats=n` chooses the baseline with n fixed updates, at its own learning rate.
+    """
+    chosen = find_preset(task, name)
+    defaults: dict[str, Any] = {}
+    model = changes.get("model", "repeat" if "repeats" in changes else "act")
+    if model == "repeat":
+        repeats = changes.get("repeats", chosen.repeats)
+        rate = chosen.one_update_rate if repeats == 1 else chosen.repeat_rate
+        defaults = {"model": model, "repeats": repeats, "learning_rate": rate}
+    elif model == "pondernet":
+        defaults = {"max_updates": 20 if name == "paper" else PONDERNET_UPDATES}
+    return chosen.act.changed(**defaults | changes)

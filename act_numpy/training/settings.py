@@ -1,0 +1,119 @@
+"""Everything that decides a run. The same settings give the same run."""
+
+import math
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any
+
+from act_numpy.network.cells import CELLS
+from act_numpy.tasks import TASKS
+from act_numpy.validation import (
+    MAX_BATCH_SIZE,
+    MAX_ITERATIONS,
+    MAX_SEED,
+    MAX_UPDATES,
+    MAX_WIDTH,
+    InputError,
+    check_choice,
+    check_epsilon,
+    check_number,
+    check_tau,
+    check_whole_number,
+)
+
+MODELS = "act", "repeat", "pondernet"
+CUSTOM = "custom:"  # with the class name after it, this stands for a user's own task or cell
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    task: str = "parity"
+    task_options: dict[str, Any] = field(default_factory=dict)  # such as {"bits": 8}
+    cell: str = "rnn"
+    hidden_size: int = 64
+    model: str = "act"
+
+    tau: float = 1e-3  # act: the time penalty τ
+    target_error: float | None = None  # act: move τ to just meet this error, and ignore `tau`
+    epsilon: float = 0.01  # act
+    max_updates: int = 100  # act and pondernet: M
+    repeats: int = 1  # repeat
+    beta: float = 0.01  # pondernet: the weight of the KL term
+    lambda_p: float = 0.2  # pondernet: the prior's chance of halting at each update
+
+    seed: int = 0
+    iterations: int = 4000
+    batch_size: int = 128
+    learning_rate: float = 1e-2
+    decay: float = 0.5  # over this last share of the run, the learning rate falls to zero
+    curriculum: float = 0.0  # over this first share, the largest difficulty rises to the task's
+    clip_norm: float = 1.0  # the largest norm of a gradient; 0 turns clipping off
+    adam_beta2: float = 0.999
+    weight_decay: float = 0.0  # each iteration shrinks the weights by this × the learning rate
+
+    def __post_init__(self) -> None:
+        for name, choices in ("task", TASKS), ("cell", CELLS):
+            if not str(getattr(self, name)).startswith(CUSTOM):
+                check_choice(name, getattr(self, name), choices)
+        check_choice("model", self.model, MODELS)
+        for name, low, high in (
+            ("hidden_size", 1, MAX_WIDTH),
+            ("max_updates", 1, MAX_UPDATES),
+            ("repeats", 1, MAX_UPDATES),
+            ("seed", 0, MAX_SEED),
+            ("iterations", 1, MAX_ITERATIONS),
+            ("batch_size", 1, MAX_BATCH_SIZE),
+        ):
+            check_whole_number(name, getattr(self, name), low, high)
+        check_tau(self.tau)
+        check_epsilon(self.epsilon)
+        for name, end, brackets in (
+            ("beta", math.inf, "[)"),
+            ("lambda_p", 1, "()"),
+            ("learning_rate", math.inf, "()"),
+            ("decay", 1, "[]"),
+            ("curriculum", 1, "[]"),
+            ("clip_norm", math.inf, "[)"),
+            ("adam_beta2", 1, "[)"),
+            ("weight_decay", 1, "[]"),
+        ):
+            check_number(name, getattr(self, name), 0, end, brackets)
+        if self.target_error is not None:
+            check_number("target_error (0.02 means 2%)", self.target_error, 0, 1, "()")
+            if self.model != "act":
+                raise InputError(f"target_error moves ACT's τ, and model {self.model!r} has none")
+
+        for name in self.task_options:
+            check_choice(f"option of {self.task}", name, self.task_option_names())
+        options = asdict(TASKS[self.task](**self.task_options)) if self.task in TASKS else {}
+        # Saved runs spell out every option, and hold plain numbers that JSON can write.
+        object.__setattr__(self, "task_options", {k: plain(v) for k, v in options.items()})
+        for setting in fields(self):
+            object.__setattr__(self, setting.name, plain(getattr(self, setting.name)))
+
+    def task_option_names(self) -> list[str]:
+        return [option.name for option in fields(TASKS[self.task])] if self.task in TASKS else []
+
+    def changed(self, **changes: Any) -> "Settings":
+        """A copy with other values, for any setting and for any option of the task."""
+        options = self.task_option_names()
+        names = [setting.name for setting in fields(self) if not setting.name.startswith("task")]
+        for name in changes:
+            check_choice("setting", name, options + names)
+        task_changes = {name: changes.pop(name) for name in options if name in changes}
+        return replace(self, task_options=self.task_options | task_changes, **changes)
+
+    @property
+    def label(self) -> str:
+        """The model's name in tables and legends."""
+        if self.model == "repeat":
+            return "one update" if self.repeats == 1 else f"{self.repeats} repeats"
+        if self.model == "pondernet":
+            return "PonderNet"
+        if self.target_error is not None:
+            return f"ACT, target {100 * self.target_error:g}%"
+        return f"ACT, τ = {self.tau:g}"
+
+
+def plain(value: Any) -> Any:
+    """A NumPy scalar as a Python one."""
+    return value.item() if hasattr(value, "item") else value

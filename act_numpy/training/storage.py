@@ -1,0 +1,165 @@
+"""Runs on disk.
+
+settings.json    the format version and the settings
+metrics.csv      the records
+checkpoint.npz   until the run has finished: the weights and all that resuming needs
+weights.npz      once it has finished
+summary.json     once it has finished; written last
+"""
+
+import csv
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields
+from pathlib import Path
+
+import numpy as np
+
+from act_numpy.arrays import Params
+from act_numpy.files import PARTIAL, PathLike, write_atomically, write_csv, write_json
+from act_numpy.network.cells import Cell
+from act_numpy.network.inputs import checked_params
+from act_numpy.tasks import TASKS
+from act_numpy.tasks.batch import Task
+from act_numpy.training.adam import Adam
+from act_numpy.training.assembly import assemble
+from act_numpy.training.controller import TauController
+from act_numpy.training.run import Record, Run, Summary
+from act_numpy.training.settings import Settings
+from act_numpy.validation import InputError, check_choice, check_finite, check_shape
+
+FORMAT_VERSION = 1
+SETTINGS, METRICS, SUMMARY = "settings.json", "metrics.csv", "summary.json"
+CHECKPOINT, WEIGHTS = "checkpoint.npz", "weights.npz"
+PRETRAINED = "pretrained:"
+COLUMNS = [column.name for column in fields(Record)]
+
+
+def save_settings(folder: Path, settings: Settings) -> None:
+    write_json(folder / SETTINGS, {"format_version": FORMAT_VERSION} | asdict(settings))
+
+
+def save_checkpoint(folder: Path, run: Run, adam: Adam, controller: TauController) -> None:
+    """The checkpoint holds the records too, so that one atomic write saves a consistent state."""
+    records = np.array([list(asdict(record).values()) for record in run.records], np.float64)
+    control = np.array([controller.tau, controller.running_error])
+    state = {"adam_m": adam.m, "adam_v": adam.v, "controller": control, "records": records}
+    save_arrays(folder / CHECKPOINT, run.params | state)
+    write_csv(folder / METRICS, COLUMNS, map(asdict, run.records))
+
+
+def save_finished(folder: Path, run: Run, summary: Summary) -> None:
+    write_csv(folder / METRICS, COLUMNS, map(asdict, run.records))
+    save_arrays(folder / WEIGHTS, run.params)
+    write_json(folder / SUMMARY, summary.to_dict())
+    for leftover in folder / CHECKPOINT, *folder.glob(f".*{PARTIAL}"):
+        leftover.unlink(missing_ok=True)
+
+
+def save_arrays(path: Path, arrays: Params) -> None:
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)  # type: ignore[arg-type]
+    write_atomically(path, buffer.getvalue())
+
+
+def load_run(path: PathLike, *, task: Task | None = None, cell: Cell | None = None) -> Run:
+    """Open a run folder or "pretrained:TASK". An unfinished run opens at its last checkpoint.
+
+    No code is stored with a run, so one with its own task or cell needs that passed in.
+    """
+    folder = run_folder(path)
+    settings = load_settings(folder)
+    task, net = assemble(settings, task, cell)
+    finished = (folder / SUMMARY).exists()
+    if not finished and not any((folder / name).exists() for name in (CHECKPOINT, METRICS)):
+        raise InputError(f"{folder} has no checkpoint yet: train it on with --resume")
+    with reading(
+        folder / (WEIGHTS if finished or not (folder / CHECKPOINT).exists() else CHECKPOINT)
+    ) as file:
+        arrays = load_arrays(file)
+        params = checked_params({name: arrays[name] for name in net.param_shapes}, net.param_shapes)
+        if file.name == CHECKPOINT:
+            records = [Record(int(row[0]), *row[1:]) for row in arrays["records"].tolist()]
+            return Run(settings, task, net, params, records)
+    with reading(folder / METRICS) as file:
+        rows = csv.DictReader(file.read_text("utf-8-sig").splitlines())
+        records = [Record(int(r["iteration"]), *(float(r[c]) for c in COLUMNS[1:])) for r in rows]
+        if not records or records[-1].iteration != settings.iterations:
+            raise ValueError(f"it does not end at iteration {settings.iterations}")
+    with reading(folder / SUMMARY) as file:
+        summary = Summary.from_dict(json.loads(file.read_bytes()))
+    return Run(settings, task, net, params, records, summary)
+
+
+def load_training_state(folder: Path, run: Run) -> tuple[Adam, TauController]:
+    with reading(folder / CHECKPOINT) as file:
+        arrays = load_arrays(file)
+        size = sum(weights.size for weights in run.params.values())
+        for name, shape in ("adam_m", (size,)), ("adam_v", (size,)), ("controller", (2,)):
+            check_shape(name, arrays[name], shape)
+            check_finite(name, arrays[name])
+    adam = Adam(arrays["adam_m"], arrays["adam_v"], run.iterations)
+    return adam, TauController(*arrays["controller"].tolist())
+
+
+def load_settings(folder: Path) -> Settings:
+    if not (folder / SETTINGS).is_file():
+        problem = f"has no {SETTINGS}" if folder.exists() else "does not exist"
+        raise InputError(
+            f"{folder} {problem}: give a folder that training wrote, or pretrained:TASK"
+        )
+    with reading(folder / SETTINGS) as file:
+        values = json.loads(file.read_bytes())
+        version = values.pop("format_version")
+        if version == FORMAT_VERSION:
+            return Settings(
+                **{setting.name: values[setting.name] for setting in fields(Settings)} | values
+            )
+        if version < FORMAT_VERSION:
+            raise ValueError(f"there is no format {version}")
+    raise InputError(
+        f"{folder} is in format {version}, newer than this act-numpy's {FORMAT_VERSION}: "
+        "upgrade act-numpy"
+    )
+
+
+def run_folder(path: PathLike) -> Path:
+    if not str(path).startswith(PRETRAINED):
+        return Path(path).expanduser()
+    task = str(path).removeprefix(PRETRAINED)
+    check_choice("pretrained task", task, TASKS)
+    return Path(__file__).parents[1] / "pretrained" / task
+
+
+def load_arrays(path: Path) -> Params:
+    with path.open("rb") as file:
+        if not zipfile.is_zipfile(file):
+            raise ValueError("it is cut short, or no .npz file")
+        file.seek(0)
+        return dict(np.load(file, allow_pickle=False))
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Path]:
+    """Turn whatever a damaged file causes into one line that names the file."""
+    try:
+        yield path
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        OSError,
+        EOFError,
+        RuntimeError,
+        csv.Error,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        cause = getattr(error, "strerror", None) or cause
+        raise InputError(f"{path} is damaged ({cause}): restore it, or train again") from None

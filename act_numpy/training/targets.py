@@ -1,0 +1,81 @@
+"""Logits against a batch's targets: the task loss, the answers, and which examples are wrong."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from act_numpy.arrays import Array
+from act_numpy.layers.losses import (
+    CrossEntropyCache,
+    sigmoid_cross_entropy_backward,
+    sigmoid_cross_entropy_forward,
+    softmax_cross_entropy_backward,
+    softmax_cross_entropy_forward,
+)
+from act_numpy.tasks.batch import Batch
+from act_numpy.validation import InputError, check_shape
+
+
+class TaskLossCache(NamedTuple):
+    cross_entropy: CrossEntropyCache
+    are_bits: bool
+
+
+def task_loss_forward(y: Array, targets: Array) -> tuple[Array, TaskLossCache]:
+    """The cross-entropy, summed over the K targets of each row.
+
+    y: (rows, O), targets: (rows, K) -> loss: (rows,). O = K means bits, else K softmax groups.
+    """
+    (rows, O), K = y.shape, targets.shape[1]
+    if O == K:
+        loss, cache = sigmoid_cross_entropy_forward(y, targets)
+    else:
+        loss, cache = softmax_cross_entropy_forward(y.reshape(rows, K, O // K), targets)
+    return loss.sum(axis=1), TaskLossCache(cache, are_bits=O == K)
+
+
+def task_loss_backward(dloss: Array, cache: TaskLossCache) -> Array:
+    """dloss: (rows,) -> dy: (rows, O)"""
+    if cache.are_bits:
+        return sigmoid_cross_entropy_backward(dloss[:, None], cache.cross_entropy)
+    dy = softmax_cross_entropy_backward(dloss[:, None], cache.cross_entropy)
+    rows, K, classes = dy.shape
+    return dy.reshape(rows, K * classes)
+
+
+def answers(y: Array, K: int) -> Array:
+    """y: (T, B, O) -> the likeliest bit or class for each target, (T, B, K)"""
+    T, B, O = y.shape
+    return (y > 0).astype(int) if O == K else y.reshape(T, B, K, O // K).argmax(axis=3)
+
+
+def count_errors(y: Array, batch: Batch) -> tuple[int, int]:
+    """How many examples have any wrong output, and how many have a target at all."""
+    wrong = (answers(y, batch.targets.shape[2]) != batch.targets).any(axis=2) & batch.target_mask
+    return int(wrong.any(axis=0).sum()), int(batch.target_mask.any(axis=0).sum())
+
+
+def checked_batch(batch: Any, output_size: int) -> Batch:
+    """A user's batch as a `Batch` with targets of shape (T, B, K)."""
+    arrays = {}
+    for name in "x", "mask", "targets", "target_mask", "difficulty":
+        if not hasattr(batch, name):
+            raise InputError(f"the task's batch has no `{name}`: return an act_numpy.Batch")
+        arrays[name] = np.asarray(getattr(batch, name))
+    x, mask, targets, target_mask, difficulty = arrays.values()
+    check_shape("the batch's x", x, ("steps", "batch", "inputs"))
+    T, B, _ = x.shape
+    targets = targets[..., None] if targets.ndim == 2 else targets
+    check_shape("the batch's targets", targets, (T, B, "targets"))
+    for name in "mask", "target_mask", "difficulty":
+        check_shape(f"the batch's {name}", arrays[name], (T, B))
+    mask = mask.astype(bool)
+    target_mask = target_mask.astype(bool) & mask
+
+    K = targets.shape[2]
+    if output_size % K:
+        raise InputError(f"output_size {output_size} must be a multiple of the {K} targets a step")
+    classes, used = max(2, output_size // K), targets[target_mask]
+    if ((used < 0) | (used >= classes) | (used % 1 != 0)).any():
+        raise InputError(f"the batch's targets must be whole numbers from 0 to {classes - 1}")
+    return Batch(x, mask, targets, target_mask, difficulty)
