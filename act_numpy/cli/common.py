@@ -1,0 +1,92 @@
+"""What the commands share: the parser, argument types, the reply and the output folder."""
+
+import argparse
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+from act_numpy.files import new_numbered_folder, writable_folder
+from act_numpy.typed import parse_number, parse_whole_number
+from act_numpy.validation import MAX_SEED, InputError, check_whole_number
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    data: dict[str, Any]  # printed in place of the text with --json
+    ok: bool = True
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # An abbreviation that works today would break when a longer flag is added.
+        super().__init__(*args, allow_abbrev=False, **kwargs)
+        # argparse would take -1e-2, -1/4 and -1,2 for flags.
+        self._negative_number_matcher = re.compile(r"-[.,]?\d")
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+if TYPE_CHECKING:
+    Commands = argparse._SubParsersAction[Parser]
+else:
+    Commands = argparse._SubParsersAction
+
+
+def add_command(
+    commands: Commands, name: str, summary: str, run: Callable[[argparse.Namespace], Reply]
+) -> Parser:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.set_defaults(run=run)
+    return parser
+
+
+def argument_type(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """argparse shows a type's own message only if it comes as an ArgumentTypeError."""
+
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def parse_seed(text: str) -> int:
+    value = parse_whole_number(text)
+    check_whole_number("a seed", value, 0, MAX_SEED)
+    return value
+
+
+number = argument_type(parse_number)
+whole_number = argument_type(parse_whole_number)
+seed = argument_type(parse_seed)
+
+
+@contextmanager
+def output_folder(out: str | None, name: str) -> Iterator[Path]:
+    """The folder given with --out, or a new numbered one. A refused call leaves none behind."""
+    is_new = out is None or not Path(out).expanduser().exists()
+    folder = new_numbered_folder(name) if out is None else writable_folder(out)
+    try:
+        yield folder
+    finally:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()  # succeeds only while it is empty
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    """The first column to the left, the others to the right."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    first, *rest = (max(map(len, column)) for column in zip(*cells, strict=True))
+    lines = ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], rest)]) for row in cells]
+    return "\n".join(line.rstrip() for line in lines)

@@ -1,0 +1,54 @@
+"""Parse the call, run its command, and turn the outcome into output and an exit code."""
+
+import io
+import json
+import os
+import sys
+
+from act_numpy import __version__
+from act_numpy.cli import demo, evaluate, gradcheck, plot, train
+from act_numpy.cli.common import Parser, Reply
+from act_numpy.training.objective import DivergenceError
+from act_numpy.validation import InputError
+
+COMMANDS = demo, gradcheck, train, evaluate, plot
+FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="act-numpy",
+        description="Adaptive Computation Time (Graves, 2016) in plain NumPy. Start with `demo`.",
+    )
+    parser.add_argument("--version", action="version", version=f"act-numpy {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        command.add(commands)
+    return parser
+
+
+def dispatch(argv: list[str] | None) -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe could not encode τ and ρ
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        args = build_parser().parse_args(argv)
+        reply: Reply = args.run(args)
+        print(json.dumps(reply.data, allow_nan=False) if args.json else reply.text, flush=True)
+    except InputError as error:
+        return complain(str(error), WRONG_CALL)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except (DivergenceError, OSError) as error:
+        return complain(str(error), FAILED)
+    except MemoryError:
+        return complain("out of memory: lower batch_size, hidden_size or max_updates", FAILED)
+    except KeyboardInterrupt as stop:
+        return complain(": ".join(["interrupted", *stop.args]), INTERRUPTED)
+    return 0 if reply.ok else FAILED
+
+
+def complain(message: str, exit_code: int) -> int:
+    print("act-numpy: " + " ".join(message.splitlines()), file=sys.stderr)
+    return exit_code

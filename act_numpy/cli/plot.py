@@ -1,0 +1,33 @@
+import argparse
+
+from act_numpy.cli.common import Commands, Reply, add_command, output_folder
+from act_numpy.training.storage import PRETRAINED, load_run, run_folder
+from act_numpy.validation import InputError
+
+
+def add(commands: Commands) -> None:
+    parser = add_command(commands, "plot", "draw the figures of a run, or compare several", run)
+    parser.add_argument("folders", nargs="+", metavar="RUN", help="a folder, or pretrained:TASK")
+    parser.add_argument(
+        "--out",
+        metavar="DIR",
+        help="(default: RUN/figures for one folder, otherwise runs/figures-1, …)",
+    )
+
+
+def run(args: argparse.Namespace) -> Reply:
+    from act_numpy.plots.saving import run_figures, save_figures  # matplotlib is slow to load
+
+    runs = {name: load_run(name) for name in args.folders}
+    if len(tasks := {saved.settings.task for saved in runs.values()}) > 1:
+        raise InputError(
+            f"runs of {' and '.join(sorted(tasks))} share no axes: plot each task alone"
+        )
+    by_label = {saved.settings.label: saved for saved in runs.values()}
+    out, first = args.out, args.folders[0]
+    if out is None and len(runs) == 1 and not first.startswith(PRETRAINED):
+        out = str(run_folder(first) / "figures")
+    with output_folder(out, "figures") as folder:
+        figures = run_figures(by_label if len(by_label) == len(runs) else runs)
+        paths = [str(path) for path in save_figures(figures, folder)]
+    return Reply("\n".join(paths), {"figures": paths})

@@ -1,0 +1,65 @@
+"""Progress on standard error: one changing line on a terminal, a plain line now and then if not."""
+
+import shutil
+import sys
+import time
+
+from act_numpy.training.trainer import Progress
+
+
+class ProgressLine:
+    """Use it in a `with` block, which ends the line however the work ends."""
+
+    def __init__(self) -> None:
+        self.on_terminal = sys.stderr.isatty()
+        self.label: str | None = None
+        self.started_at = self.shown_at = 0.0
+        self.started_with = 0
+        self.open_width = 0
+
+    def __enter__(self) -> "ProgressLine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end_line()
+
+    def training(self, progress: Progress) -> None:
+        record, settings = progress.record, progress.settings
+        detail = f"error {record.sequence_error:.1%}  N {record.mean_updates:.2f}" if record else ""
+        self.show(settings.label, progress.iteration, settings.iterations, detail)
+
+    def show(self, label: str, done: int, total: int, detail: str = "") -> None:
+        now = time.monotonic()
+        if label != self.label:
+            self.label, self.started_with = label, done  # a resumed run does not start at 0
+            self.started_at = self.shown_at = now
+        if done < total and now - self.shown_at < (0.2 if self.on_terminal else 5):
+            return
+        self.shown_at, elapsed = now, now - self.started_at
+        left = elapsed * (total - done) / max(done - self.started_with, 1)
+        timing = f"{duration(left)} left" if done < total else f"took {duration(elapsed)}"
+        line = "  ".join(filter(None, [f"{label}: {done}/{total}", detail, timing]))
+        if not self.on_terminal:
+            print(line, file=sys.stderr, flush=True)
+            return
+        line = line[: shutil.get_terminal_size().columns - 1].ljust(self.open_width)
+        print("\r" + line, end="", file=sys.stderr, flush=True)
+        self.open_width = len(line)
+        if done == total:
+            self.end_line()
+
+    def end_line(self) -> None:
+        if self.open_width:
+            print(file=sys.stderr)
+        self.open_width = 0
+
+
+def duration(seconds: float) -> str:
+    for unit, length in ("days", 86_400), ("h", 3600), ("min", 60):
+        if seconds >= 2 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)

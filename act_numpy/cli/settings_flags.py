@@ -1,0 +1,49 @@
+"""The flags that choose a run's settings, for `train` and `sweep`."""
+
+import argparse
+from typing import Any, get_type_hints
+
+from act_numpy.cli.common import Parser, whole_number
+from act_numpy.tasks import TASKS
+from act_numpy.training.settings import Settings
+from act_numpy.typed import parse_number, parse_whole_number
+from act_numpy.validation import InputError, check_choice
+
+
+def add_settings_flags(parser: Parser) -> None:
+    parser.add_argument("task", type=str.lower, choices=list(TASKS), help="the task")
+    parser.add_argument(
+        "--preset",
+        type=str.lower,
+        choices=["quick", "course", "paper"],
+        help="seconds, minutes, or the paper's days (default: quick)",
+    )
+    parser.add_argument("--iterations", type=whole_number, metavar="N", help="how long to train")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change any setting or task option, such as hidden_size=32; may be repeated",
+    )
+
+
+def chosen_changes(args: argparse.Namespace, **flags: Any) -> dict[str, Any]:
+    """What --set, --iterations and the given flags change, by the settings' names."""
+    changes = {k: v for k, v in (flags | {"iterations": args.iterations}).items() if v is not None}
+    types = get_type_hints(TASKS[args.task]) | get_type_hints(Settings)
+    del types["task"], types["task_options"]
+    for assignment in args.set:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, such as hidden_size=32, not {assignment!r}")
+        key = key.lower().replace("-", "_")
+        check_choice("setting", key, types)
+        parse = {str: str.lower, int: parse_whole_number}.get(types[key], parse_number)
+        try:
+            value = parse(text)
+        except InputError as error:
+            raise InputError(f"--set {key}: {error}") from None
+        if changes.setdefault(key, value) != value:
+            raise InputError(f"{key} is given twice, as {changes[key]} and {value}: keep one")
+    return changes

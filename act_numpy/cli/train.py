@@ -1,0 +1,89 @@
+import argparse
+from pathlib import Path
+
+from act_numpy.cli.common import (
+    Commands,
+    Reply,
+    add_command,
+    argument_type,
+    number,
+    output_folder,
+    seed,
+    whole_number,
+)
+from act_numpy.cli.progress import ProgressLine, note
+from act_numpy.cli.settings_flags import add_settings_flags, chosen_changes
+from act_numpy.cli.summaries import summary_text
+from act_numpy.files import is_empty
+from act_numpy.training.presets import preset
+from act_numpy.training.run import summary_of
+from act_numpy.training.settings import MODELS, Settings
+from act_numpy.training.storage import load_settings
+from act_numpy.training.trainer import train
+from act_numpy.typed import parse_number
+from act_numpy.validation import InputError
+
+
+def add(commands: Commands) -> None:
+    parser = add_command(commands, "train", "train one network and save the run", run)
+    add_settings_flags(parser)
+    parser.add_argument("--seed", type=seed, metavar="S", help="of weights and data (default: 0)")
+    parser.add_argument("--tau", type=number, metavar="X", help="the time penalty τ")
+    parser.add_argument(
+        "--target-error",
+        type=argument_type(parse_share),
+        metavar="E",
+        help="move τ so as to ponder as little as this error allows, such as 0.02 or 2%%",
+    )
+    parser.add_argument(
+        "--repeat", type=whole_number, metavar="N", help="no ACT: N fixed updates a step"
+    )
+    parser.add_argument("--model", type=str.lower, choices=MODELS, help="(default: act)")
+    parser.add_argument("--out", metavar="DIR", help="the run's folder (default: runs/TASK-1, …)")
+    parser.add_argument("--resume", action="store_true", help="go on with the run in --out")
+
+
+def parse_share(text: str) -> float:
+    percent = text.strip().endswith("%")
+    return parse_number(text.strip().removesuffix("%")) / (100 if percent else 1)
+
+
+def run(args: argparse.Namespace) -> Reply:
+    settings = chosen_settings(args)
+    with output_folder(args.out, args.task) as folder, ProgressLine() as progress:
+        try:
+            trained = train(settings, folder, resume=args.resume, callback=progress.training)
+        except KeyboardInterrupt:
+            again = f'act-numpy train {args.task} --out "{folder}" --resume'
+            raise KeyboardInterrupt(f"go on with  {again}") from None
+    note(f"saved in {folder}")
+    summary = summary_of(trained)
+    return Reply(summary_text(summary), summary.to_dict() | {"run": str(folder)})
+
+
+def chosen_settings(args: argparse.Namespace) -> Settings:
+    changes = chosen_changes(
+        args,
+        seed=args.seed,
+        tau=args.tau,
+        target_error=args.target_error,
+        repeats=args.repeat,
+        model=args.model,
+    )
+    settings = preset(args.task, args.preset or "quick", **changes)
+    if args.resume:
+        if args.out is None:
+            raise InputError("--resume needs the run's folder: add --out DIR")
+        folder = Path(args.out).expanduser()
+        if not (folder.is_dir() and is_empty(folder)):  # empty: killed before its first write
+            saved = load_settings(folder)
+            if saved.task != args.task:
+                raise InputError(f"{folder} holds a run of {saved.task}: give that task")
+            settings = settings if args.preset else saved.changed(**changes)
+    for name, used in (
+        ("tau", settings.model == "act" and settings.target_error is None),
+        ("repeats", settings.model == "repeat"),
+    ):
+        if name in changes and not used:
+            raise InputError(f"{name} would have no effect on {settings.label}: leave it out")
+    return settings

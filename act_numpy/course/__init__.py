@@ -1,0 +1,1 @@
+"""What a course needs on top of the library: the standard checks, the demo and the exercises."""

@@ -1,0 +1,62 @@
+"""The standard figures of some runs, as PNG files."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from act_numpy.files import write_atomically
+from act_numpy.plots.curves import (
+    plot_error_by_difficulty,
+    plot_learning_curves,
+    plot_tau,
+    plot_updates_by_difficulty,
+)
+from act_numpy.plots.halting import plot_halting_budget, plot_halting_distribution
+from act_numpy.training.assembly import draw
+from act_numpy.training.evaluation import predict
+from act_numpy.training.run import Run, summary_of
+
+
+def save_figures(figures: Mapping[str, Figure], folder: Path) -> list[Path]:
+    paths = [folder / f"{name}.png" for name in figures]
+    for path, figure in zip(paths, figures.values(), strict=True):
+        png = io.BytesIO()
+        figure.savefig(png, format="png", dpi=110)
+        write_atomically(path, png.getvalue())
+    return paths
+
+
+def run_figures(runs: Mapping[str, Run]) -> dict[str, Figure]:
+    """The curves show every run under its label; the halting pictures show the first."""
+    runs = {label: replace(run, summary=summary_of(run)) for label, run in runs.items()}
+    first = next(iter(runs.values()))
+    overview = Figure(figsize=(15, 4.3), layout="constrained")
+    left, middle, right = overview.subplots(1, 3)
+    plot_error_by_difficulty(runs, left)
+    plot_updates_by_difficulty(runs, middle)
+    plot_halting_distribution(first, right)
+    figures = {
+        "overview": overview,
+        "halting_distribution": plot_halting_distribution(first),
+        "updates_by_difficulty": plot_updates_by_difficulty(runs),
+        "error_by_difficulty": plot_error_by_difficulty(runs),
+        "learning_curves": plot_learning_curves(runs),
+    }
+    if first.settings.model == "act":
+        figures["halting_budget"] = budget_of_one_step(first)
+    if controlled := {k: run for k, run in runs.items() if run.settings.target_error is not None}:
+        figures["tau"] = plot_tau(controlled)
+    return figures
+
+
+def budget_of_one_step(run: Run) -> Figure:
+    """Of a few of the hardest examples, the step whose p is spread the most."""
+    rng = np.random.default_rng(run.settings.seed)
+    out = predict(run.network, run.params, draw(run.task, rng, 32, run.task.difficulties[-1:]), rng)
+    t, row = np.unravel_index((out.p * (1 - out.p)).sum(axis=1).argmax(), out.n_updates.shape)
+    assert out.h is not None
+    return plot_halting_budget(out.h[t, :, row], run.settings.epsilon)
