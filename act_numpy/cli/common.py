@@ -24,8 +24,8 @@ class Reply:
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        # An abbreviation that works today would break when a longer flag is added.
-        super().__init__(*args, allow_abbrev=False, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.allow_abbrev = False  # a longer flag added later would break an abbreviation
         # argparse would take -1e-2, -1/4 and -1,2 for flags.
         self._negative_number_matcher = re.compile(r"-[.,]?\d")
 

@@ -1,7 +1,6 @@
 """Lines that compare runs: against difficulty, and over the course of training."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,36 +10,34 @@ from act_numpy.plots.style import difficulty_label, labelled, line_style, new_ax
 from act_numpy.training.run import Run, Summary, summary_of
 from act_numpy.validation import InputError
 
-T = TypeVar("T", bound=Run | Summary)
 # One result, several, or a dict from legend labels to results.
-Several = T | Iterable[T] | Mapping[str, T]
+Runs = Run | Iterable[Run] | Mapping[str, Run]
+Results = Run | Summary | Iterable[Run | Summary] | Mapping[str, Run | Summary]
 
 
-def plot_updates_by_difficulty(results: Several[Run | Summary], ax: Axes | None = None) -> Figure:
+def plot_updates_by_difficulty(results: Results, ax: Axes | None = None) -> Figure:
     """The mean number of updates N against difficulty."""
     return by_difficulty(results, "mean_updates", 1, "mean updates N", new_axes(ax))
 
 
-def plot_error_by_difficulty(results: Several[Run | Summary], ax: Axes | None = None) -> Figure:
+def plot_error_by_difficulty(results: Results, ax: Axes | None = None) -> Figure:
     """The sequence error against difficulty."""
     return by_difficulty(results, "sequence_error", 100, "sequence error (%)", new_axes(ax))
 
 
-def plot_learning_curves(runs: Several[Run], ax: Axes | None = None) -> Figure:
+def plot_learning_curves(runs: Runs, ax: Axes | None = None) -> Figure:
     """The sequence error on fresh examples, during training."""
     return by_iteration(runs, "sequence_error", 100, "sequence error (%)", new_axes(ax))
 
 
-def plot_tau(runs: Several[Run], ax: Axes | None = None) -> Figure:
+def plot_tau(runs: Runs, ax: Axes | None = None) -> Figure:
     """The time penalty during training. It moves in a run that has a target error."""
     ax = new_axes(ax)
     ax.set_yscale("log")
     return by_iteration(runs, "tau", 1, "time penalty τ", ax)
 
 
-def by_difficulty(
-    results: Several[Run | Summary], measure: str, scale: float, y_label: str, ax: Axes
-) -> Figure:
+def by_difficulty(results: Results, measure: str, scale: float, y_label: str, ax: Axes) -> Figure:
     for index, (label, result) in enumerate(with_labels(results)):
         summary = summary_of(result)
         x = [level.difficulty for level in summary.by_difficulty]
@@ -50,7 +47,7 @@ def by_difficulty(
     return labelled(ax, difficulty_label(summary.task), y_label, legend=True)
 
 
-def by_iteration(runs: Several[Run], measure: str, scale: float, y_label: str, ax: Axes) -> Figure:
+def by_iteration(runs: Runs, measure: str, scale: float, y_label: str, ax: Axes) -> Figure:
     for index, (label, run) in enumerate(with_labels(runs)):
         if not isinstance(run, Run):
             raise InputError("a summary has no learning curve: pass the run itself")
@@ -61,7 +58,7 @@ def by_iteration(runs: Several[Run], measure: str, scale: float, y_label: str, a
     return labelled(ax, "iteration", y_label, legend=True)
 
 
-def with_labels(results: Several[Run | Summary]) -> list[tuple[str, Run | Summary]]:
+def with_labels(results: Results) -> list[tuple[str, Run | Summary]]:
     if isinstance(results, Mapping):
         pairs = list(results.items())
     else:

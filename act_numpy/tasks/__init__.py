@@ -5,6 +5,8 @@ from act_numpy.tasks.logic import Logic
 from act_numpy.tasks.parity import Parity
 from act_numpy.tasks.sort import Sort
 
+__all__ = ["TASKS", "Addition", "BuiltInTask", "Logic", "Parity", "Sort"]
+
 BuiltInTask = Parity | Logic | Addition | Sort
 TASKS: dict[str, type[BuiltInTask]] = {
     "parity": Parity,

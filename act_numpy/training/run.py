@@ -1,6 +1,6 @@
 """A run: its settings, its network and weights, and what was measured."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ class Summary(Measures):
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Summary":
         levels = [AtDifficulty(**level) for level in values["by_difficulty"]]
-        return cls(**values | {"by_difficulty": levels})
+        return replace(cls(**values), by_difficulty=levels)
 
 
 @dataclass(repr=False)
