@@ -30,7 +30,7 @@ def lstm_cell_forward(u: Array, s_prev: Array, W_s: Array) -> tuple[Array, LSTMC
     """
     H = W_s.shape[1]
     out_prev, c_prev = s_prev[:, :H], s_prev[:, H:]
-    z = u + (W_s @ out_prev.T).T  # out_prev @ W_s.T, in the order that suits a small batch
+    z = u + times(W_s, out_prev)
     z = z.reshape(-1, 4, H).swapaxes(0, 1).copy()  # (4, B, H): each gate in one piece of memory
     gates = sigmoid(z)
     i, f, g, o = gates[0], gates[1], np.tanh(z[2]), gates[3]
@@ -53,3 +53,8 @@ def lstm_cell_backward(ds: Array, cache: LSTMCache) -> tuple[Array, Array, Array
     du = np.concatenate([dz_i, dz_f, dz_g, dz_o], axis=1)
     ds_prev = np.concatenate([du @ W_s, dc * f], axis=1)
     return du, ds_prev, du.T @ out_prev
+
+
+def times(W: Array, x: Array) -> Array:
+    """W x for each row of x. The two forms are equal; the second is faster on a small batch."""
+    return x @ W.T if len(x) > 48 else (W @ x.T).T
