@@ -56,6 +56,7 @@ __all__ = [
     "sigmoid_cross_entropy_forward",
     "softmax_cross_entropy_backward",
     "softmax_cross_entropy_forward",
+    "sweep",
     "train",
 ]
 

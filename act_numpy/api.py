@@ -41,5 +41,6 @@ from act_numpy.training.presets import preset
 from act_numpy.training.run import Run, evaluate
 from act_numpy.training.settings import Settings
 from act_numpy.training.storage import load_run
+from act_numpy.training.sweep import sweep
 from act_numpy.training.trainer import train
 from act_numpy.validation import InputError

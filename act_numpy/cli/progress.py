@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-import time
+from time import monotonic
 
 from act_numpy.training.trainer import Progress
 
@@ -29,7 +29,7 @@ class ProgressLine:
         self.show(settings.label, progress.iteration, settings.iterations, detail)
 
     def show(self, label: str, done: int, total: int, detail: str = "") -> None:
-        now = time.monotonic()
+        now = monotonic()
         if label != self.label:
             self.label, self.started_with = label, done  # a resumed run does not start at 0
             self.started_at = self.shown_at = now

@@ -39,7 +39,8 @@ def chosen_changes(args: argparse.Namespace, **flags: Any) -> dict[str, Any]:
             raise InputError(f"--set takes KEY=VALUE, such as hidden_size=32, not {assignment!r}")
         key = key.lower().replace("-", "_")
         check_choice("setting", key, types)
-        parse = {str: str.lower, int: parse_whole_number}.get(types[key], parse_number)
+        is_whole = types[key] in (int, int | None)
+        parse = str.lower if types[key] is str else parse_whole_number if is_whole else parse_number
         try:
             value = parse(text)
         except InputError as error:

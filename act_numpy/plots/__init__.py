@@ -10,12 +10,22 @@ from act_numpy.plots.curves import (
     plot_updates_by_difficulty,
 )
 from act_numpy.plots.halting import plot_halting_budget, plot_halting_distribution
+from act_numpy.plots.sweep import (
+    plot_error_against_updates,
+    plot_error_by_tau,
+    plot_sweep_by_difficulty,
+    plot_sweep_learning_curves,
+)
 
 __all__ = [
+    "plot_error_against_updates",
     "plot_error_by_difficulty",
+    "plot_error_by_tau",
     "plot_halting_budget",
     "plot_halting_distribution",
     "plot_learning_curves",
+    "plot_sweep_by_difficulty",
+    "plot_sweep_learning_curves",
     "plot_tau",
     "plot_updates_by_difficulty",
 ]

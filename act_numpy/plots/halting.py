@@ -12,6 +12,7 @@ from act_numpy.plots.style import (
     GREY,
     ORANGE,
     TEXT_SIZE,
+    colour_bar,
     difficulty_label,
     labelled,
     new_axes,
@@ -44,10 +45,7 @@ def plot_halting_distribution(result: Run | Summary, ax: Axes | None = None) -> 
     ax.xaxis.set_major_locator(whole_numbers())
     ax.yaxis.set_major_locator(whole_numbers())
     figure = labelled(ax, difficulty_label(summary.task), "update n", summary.model)
-    bar = figure.colorbar(image, ax=ax)
-    bar.set_label("mean halting probability pⁿ", size=TEXT_SIZE)
-    bar.ax.tick_params(labelsize=TEXT_SIZE - 1)
-    return figure
+    return colour_bar(figure, ax, image, "mean halting probability pⁿ")
 
 
 def plot_halting_budget(h: ArrayLike, epsilon: float = 0.01, ax: Axes | None = None) -> Figure:

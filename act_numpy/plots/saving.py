@@ -16,9 +16,16 @@ from act_numpy.plots.curves import (
     plot_updates_by_difficulty,
 )
 from act_numpy.plots.halting import plot_halting_budget, plot_halting_distribution
+from act_numpy.plots.sweep import (
+    plot_error_against_updates,
+    plot_error_by_tau,
+    plot_sweep_by_difficulty,
+    plot_sweep_learning_curves,
+)
 from act_numpy.training.assembly import draw
 from act_numpy.training.evaluation import predict
 from act_numpy.training.run import Run, summary_of
+from act_numpy.training.sweep import Sweep
 
 
 def save_figures(figures: Mapping[str, Figure], folder: Path) -> list[Path]:
@@ -51,6 +58,16 @@ def run_figures(runs: Mapping[str, Run]) -> dict[str, Figure]:
     if controlled := {k: run for k, run in runs.items() if run.settings.target_error is not None}:
         figures["tau"] = plot_tau(controlled)
     return figures
+
+
+def sweep_figures(sweep: Sweep) -> dict[str, Figure]:
+    return {
+        "error_by_tau": plot_error_by_tau(sweep),
+        "learning_curves": plot_sweep_learning_curves(sweep),
+        "error_against_updates": plot_error_against_updates(sweep),
+        "error_by_difficulty": plot_sweep_by_difficulty(sweep, "sequence_error"),
+        "updates_by_difficulty": plot_sweep_by_difficulty(sweep, "mean_updates"),
+    }
 
 
 def budget_of_one_step(run: Run) -> Figure:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -48,6 +49,13 @@ def legend_above(ax: Axes) -> None:
     place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": columns}
     for text in ax.legend(fontsize=TEXT_SIZE - 2, frameon=False, **place, **spacing).get_texts():
         text.set_parse_math(False)
+
+
+def colour_bar(figure: Figure, ax: Axes, colours: ScalarMappable, label: str) -> Figure:
+    bar = figure.colorbar(colours, ax=ax)
+    bar.set_label(label, size=TEXT_SIZE)
+    bar.ax.tick_params(labelsize=TEXT_SIZE - 1)
+    return figure
 
 
 def line_style(index: int) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from act_numpy.tasks import TASKS
 from act_numpy.tasks.batch import Batch, Task
 from act_numpy.training.settings import CUSTOM, Settings
 from act_numpy.training.targets import checked_batch
-from act_numpy.validation import InputError
+from act_numpy.validation import InputError, check_whole_number
 
 Model = Network | PonderNet
 
@@ -63,6 +63,9 @@ def draw(task: Task, rng: np.random.Generator, size: int, difficulties: range) -
 
 def check_fit(settings: Settings, task: Task, net: Model) -> None:
     """Try a few of the hardest examples, to refuse a run before anything big is allocated."""
+    if settings.max_difficulty is not None:
+        easiest, hardest = task.difficulties[0], task.difficulties[-1]
+        check_whole_number("max_difficulty", settings.max_difficulty, easiest, hardest)
     steps = len(draw(task, np.random.default_rng(0), 4, task.difficulties[-1:]).x)
     if isinstance(net, PonderNet):
         check_single_step(steps)

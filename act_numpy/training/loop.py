@@ -52,6 +52,8 @@ def learning_rate(settings: Settings, iteration: int) -> float:
 
 def curriculum(settings: Settings, iteration: int, difficulties: range) -> range:
     """The difficulties in use: the easiest at first, and one more at even intervals."""
+    if settings.max_difficulty is not None:
+        difficulties = range(difficulties.start, settings.max_difficulty + 1)
     done = (iteration + 1) / settings.iterations
     if done >= settings.curriculum:
         return difficulties

@@ -37,30 +37,33 @@ def paper(task: str, cell: str, hidden_size: int, batch_size: int, M: int = 100)
     return Preset(settings, repeats=3, repeat_rate=1e-4, one_update_rate=1e-4)
 
 
+def rnn(task: str, **changes: Any) -> Settings:
+    return Settings(task=task).changed(**changes)
+
+
 def lstm(task: str, **changes: Any) -> Settings:
-    shared = Settings(task=task, cell="lstm", adam_beta2=0.99, weight_decay=0.03, decay=0.8)
-    return shared.changed(**changes)
+    return Settings(task=task, cell="lstm", adam_beta2=0.99, decay=0.8).changed(**changes)
 
 
 # fmt: off
 PRESETS = {
     "parity": {
         "quick": Preset(
-            Settings().changed(bits=8, layout="scattered", iterations=4000, max_updates=10),
+            rnn("parity", bits=8, layout="scattered", max_updates=10),
             repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
         ),
         "course": Preset(
-            Settings(hidden_size=128, max_updates=6, tau=2e-3, batch_size=256, iterations=40_000,
-                     learning_rate=2e-3, curriculum=0.3),
+            rnn("parity", hidden_size=128, max_updates=6, tau=2e-3, batch_size=256,
+                iterations=40_000, learning_rate=2e-3, curriculum=0.3),
             repeats=2, repeat_rate=2e-3, one_update_rate=5e-3,
         ),
         "paper": paper("parity", "rnn", 128, 128),
     },
     "logic": {
         "quick": Preset(
-            lstm("logic", gates=3, vectors=2, hidden_size=48, batch_size=64,
-                 iterations=2000, max_updates=8),
-            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+            lstm("logic", gates=4, vectors=2, hidden_size=32, max_updates=8, batch_size=64,
+                 iterations=2000, learning_rate=2e-2, decay=0.5),
+            repeats=3, repeat_rate=2e-2, one_update_rate=2e-2,
         ),
         "course": Preset(
             lstm("logic", vectors=3, hidden_size=128),
@@ -70,24 +73,27 @@ PRESETS = {
     },
     "addition": {
         "quick": Preset(
-            lstm("addition", digits=2, numbers=2, hidden_size=64, batch_size=64,
-                 iterations=2000, max_updates=8),
+            lstm("addition", digits=1, numbers=3, hidden_size=48, max_updates=8, batch_size=64,
+                 iterations=1500),
             repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
         ),
         "course": Preset(
-            lstm("addition", digits=3, numbers=3, hidden_size=128),
+            lstm("addition", digits=3, numbers=3, hidden_size=128, max_updates=7, tau=1e-2,
+                 iterations=13_000, learning_rate=8e-3, curriculum=0.2, weight_decay=0.12),
             repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
         ),
         "paper": paper("addition", "lstm", 512, 32, M=20),
     },
     "sort": {
         "quick": Preset(
-            lstm("sort", length=4, hidden_size=32, batch_size=64, iterations=1200, max_updates=4),
-            repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
+            lstm("sort", length=4, hidden_size=32, max_updates=4, batch_size=64,
+                 iterations=1000, learning_rate=2e-2),
+            repeats=2, repeat_rate=2e-2, one_update_rate=2e-2,
         ),
         "course": Preset(
-            lstm("sort", length=8),
-            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+            lstm("sort", length=8, hidden_size=48, max_updates=3, tau=1e-4, iterations=9000,
+                 learning_rate=2e-2, decay=0.9),
+            repeats=2, repeat_rate=2e-2, one_update_rate=2e-2,
         ),
         "paper": paper("sort", "lstm", 512, 16),
     },

@@ -46,6 +46,7 @@ class Settings:
     learning_rate: float = 1e-2
     decay: float = 0.5  # over this last share of the run, the learning rate falls to zero
     curriculum: float = 0.0  # over this first share, the largest difficulty rises to the task's
+    max_difficulty: int | None = None  # train up to this one only; evaluation still covers all
     clip_norm: float = 1.0  # the largest norm of a gradient; 0 turns clipping off
     adam_beta2: float = 0.999
     weight_decay: float = 0.0  # each iteration shrinks the weights by this × the learning rate
@@ -77,6 +78,8 @@ class Settings:
             ("weight_decay", 1, "[]"),
         ):
             check_number(name, getattr(self, name), 0, end, brackets)
+        if self.max_difficulty is not None:
+            check_whole_number("max_difficulty", self.max_difficulty, 0)
         if self.target_error is not None:
             check_number("target_error (0.02 means 2%)", self.target_error, 0, 1, "()")
             if self.model != "act":

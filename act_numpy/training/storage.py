@@ -1,20 +1,19 @@
 """Runs on disk.
 
 settings.json    the format version and the settings
-metrics.csv      the records
+metrics.csv      the records, for people: never read back, so a spreadsheet may save over it
 checkpoint.npz   until the run has finished: the weights and all that resuming needs
 weights.npz      once it has finished
-summary.json     once it has finished; written last
+summary.json     once it has finished: the summary and the records; written last
 """
 
-import csv
 import io
 import json
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, fields
+from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +44,7 @@ def save_settings(folder: Path, settings: Settings) -> None:
 
 def save_checkpoint(folder: Path, run: Run, adam: Adam, controller: TauController) -> None:
     """The checkpoint holds the records too, so that one atomic write saves a consistent state."""
-    records = np.array([list(asdict(record).values()) for record in run.records], np.float64)
+    records = np.array([astuple(record) for record in run.records], np.float64)
     control = np.array([controller.tau, controller.running_error])
     state = {"adam_m": adam.m, "adam_v": adam.v, "controller": control, "records": records}
     save_arrays(folder / CHECKPOINT, run.params | state)
@@ -55,7 +54,7 @@ def save_checkpoint(folder: Path, run: Run, adam: Adam, controller: TauControlle
 def save_finished(folder: Path, run: Run, summary: Summary) -> None:
     write_csv(folder / METRICS, COLUMNS, map(asdict, run.records))
     save_arrays(folder / WEIGHTS, run.params)
-    write_json(folder / SUMMARY, summary.to_dict())
+    write_json(folder / SUMMARY, summary.to_dict() | {"records": list(map(astuple, run.records))})
     for leftover in folder / CHECKPOINT, *folder.glob(f".*{PARTIAL}"):
         leftover.unlink(missing_ok=True)
 
@@ -75,24 +74,25 @@ def load_run(path: PathLike, *, task: Task | None = None, cell: Cell | None = No
     settings = load_settings(folder)
     task, net = assemble(settings, task, cell)
     finished = (folder / SUMMARY).exists()
-    if not finished and not any((folder / name).exists() for name in (CHECKPOINT, METRICS)):
+    if not has_started(folder):
         raise InputError(f"{folder} has no checkpoint yet: train it on with --resume")
-    with reading(
-        folder / (WEIGHTS if finished or not (folder / CHECKPOINT).exists() else CHECKPOINT)
-    ) as file:
+    with reading(folder / (WEIGHTS if finished else CHECKPOINT)) as file:
         arrays = load_arrays(file)
         params = checked_params({name: arrays[name] for name in net.param_shapes}, net.param_shapes)
-        if file.name == CHECKPOINT:
-            records = [Record(int(row[0]), *row[1:]) for row in arrays["records"].tolist()]
-            return Run(settings, task, net, params, records)
-    with reading(folder / METRICS) as file:
-        rows = csv.DictReader(file.read_text("utf-8-sig").splitlines())
-        records = [Record(int(r["iteration"]), *(float(r[c]) for c in COLUMNS[1:])) for r in rows]
-        if not records or records[-1].iteration != settings.iterations:
-            raise ValueError(f"it does not end at iteration {settings.iterations}")
+        if not finished:
+            return Run(settings, task, net, params, as_records(arrays["records"].tolist()))
     with reading(folder / SUMMARY) as file:
-        summary = Summary.from_dict(json.loads(file.read_bytes()))
-    return Run(settings, task, net, params, records, summary)
+        values = json.loads(file.read_bytes())
+        records = as_records(values.pop("records"))
+        return Run(settings, task, net, params, records, Summary.from_dict(values))
+
+
+def has_started(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (CHECKPOINT, METRICS, WEIGHTS, SUMMARY))
+
+
+def as_records(rows: list[list[float]]) -> list[Record]:
+    return [Record(int(row[0]), *map(float, row[1:])) for row in rows]
 
 
 def load_training_state(folder: Path, run: Run) -> tuple[Adam, TauController]:
@@ -156,7 +156,6 @@ def reading(path: Path) -> Iterator[Path]:
         OSError,
         EOFError,
         RuntimeError,
-        csv.Error,
         zipfile.BadZipFile,
         zlib.error,
     ) as error:

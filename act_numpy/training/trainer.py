@@ -58,7 +58,7 @@ def train(
     check_fit(settings, task, net)
     folder = None if out is None else claim_folder(out, settings, resume)
 
-    if folder and any(path.suffix in (".npz", ".csv") for path in folder.iterdir()):
+    if folder and storage.has_started(folder):
         run = storage.load_run(folder, task=task, cell=cell)
         if run.summary:
             return run

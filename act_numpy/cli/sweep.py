@@ -1,0 +1,66 @@
+import argparse
+from statistics import mean
+
+from act_numpy.cli.common import (
+    Commands,
+    Reply,
+    add_command,
+    output_folder,
+    table,
+    whole_number,
+)
+from act_numpy.cli.progress import ProgressLine, note
+from act_numpy.cli.settings_flags import add_settings_flags, chosen_changes
+from act_numpy.training.run import summary_of
+from act_numpy.training.sweep import PAPER_SEEDS, PAPER_TAUS, RESULTS, TAUS, Sweep, sweep
+from act_numpy.typed import parse_numbers
+
+
+def add(commands: Commands) -> None:
+    parser = add_command(commands, "sweep", "search a grid of τ and seeds, with baselines", run)
+    add_settings_flags(parser)
+    grid = parser.add_mutually_exclusive_group()
+    grid.add_argument("--taus", nargs="+", metavar="X", help="(default: 7 from 1e-4 to 0.1)")
+    grid.add_argument("--paper-grid", action="store_true", help="its 37 values of τ, on 20 seeds")
+    parser.add_argument("--seeds", type=whole_number, metavar="N", help="how many (default: 3)")
+    parser.add_argument("--workers", type=whole_number, metavar="N", help="(default: all cores)")
+    parser.add_argument(
+        "--out",
+        metavar="DIR",
+        help="give it again to go on with a sweep (default: runs/sweep-TASK-1, …)",
+    )
+
+
+def run(args: argparse.Namespace) -> Reply:
+    from act_numpy.plots.saving import save_figures, sweep_figures  # matplotlib is slow to load
+
+    taus, seeds = (PAPER_TAUS, PAPER_SEEDS) if args.paper_grid else (TAUS, 3)
+    with output_folder(args.out, f"sweep-{args.task}") as folder, ProgressLine() as progress:
+        note(f'to go on after a stop, repeat this command with --out "{folder}"')
+        result = sweep(
+            args.task,
+            args.preset or "quick",
+            taus=parse_numbers(" ".join(args.taus)) if args.taus else taus,
+            seeds=seeds if args.seeds is None else args.seeds,
+            out=folder,
+            workers=args.workers,
+            callback=lambda done, total: progress.show("runs", done, total),
+            **chosen_changes(args),
+        )
+        figures = sweep_figures(result) if result.by_model() else {}
+        paths = [str(path) for path in save_figures(figures, folder)]
+
+    failures = [f"{name} failed: {reason}" for name, reason in result.failures.items()]
+    text = "\n".join([means_table(result), "", *failures, str(folder / RESULTS), *paths])
+    data = {"runs": result.rows(), "csv": str(folder / RESULTS), "figures": paths}
+    return Reply(text, data, ok=not failures)
+
+
+def means_table(result: Sweep) -> str:
+    rows = [("network", "seeds", "mean error", "best", "worst", "mean N")]
+    for label, runs in result.by_model().items():
+        errors = [summary_of(trained).sequence_error for trained in runs]
+        N = mean(summary_of(trained).mean_updates for trained in runs)
+        average, best, worst = (f"{measure(errors):.1%}" for measure in (mean, min, max))
+        rows.append((label, str(len(runs)), average, best, worst, f"{N:.2f}"))
+    return table(rows)

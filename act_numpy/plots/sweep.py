@@ -1,0 +1,123 @@
+"""The paper's figures, from a sweep. Colour stands for τ, and the baselines are black."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import SymLogNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+from act_numpy.arrays import Array
+from act_numpy.plots.style import (
+    BLACK,
+    BLUE,
+    colour_bar,
+    difficulty_label,
+    labelled,
+    new_axes,
+    whole_numbers,
+)
+from act_numpy.training.run import Run, summary_of
+from act_numpy.training.sweep import Sweep
+from act_numpy.validation import check_choice
+
+ERROR = "sequence error (%)"
+MEASURES = {"sequence_error": (100, ERROR), "mean_updates": (1, "mean updates N")}
+
+
+def plot_error_by_tau(sweep: Sweep, ax: Axes | None = None) -> Figure:
+    """The mean error over seeds at each τ, with its standard error."""
+    ax = new_axes(ax)
+    points = []
+    for runs, style in styled_models(sweep):
+        mean, error = mean_and_standard_error([100 * summary_of(r).sequence_error for r in runs])
+        if runs[0].settings.model == "act":
+            points.append((runs[0].settings.tau, mean, error))
+        else:
+            ax.axhline(mean, **style)
+            ax.axhspan(mean - error, mean + error, color=BLACK, alpha=0.12, linewidth=0)
+    if points:
+        taus, means, errors = zip(*sorted(points), strict=True)
+        ax.errorbar(taus, means, errors, color=BLUE, marker="o", capsize=4, lw=2.2, label="ACT")
+        if min(taus) > 0:
+            ax.set_xscale("log")
+        else:
+            ax.set_xscale("symlog", linthresh=smallest_positive_tau(sweep))
+    return labelled(ax, "time penalty τ", f"{ERROR} ± standard error", legend=True)
+
+
+def plot_sweep_learning_curves(sweep: Sweep, ax: Axes | None = None) -> Figure:
+    """The error during training, averaged over seeds."""
+    ax = new_axes(ax)
+    for runs, style in styled_models(sweep):
+        errors = [[100 * record.sequence_error for record in run.records] for run in runs]
+        ax.plot([record.iteration for record in runs[0].records], np.mean(errors, axis=0), **style)
+    ax.xaxis.set_major_formatter(EngFormatter(sep=""))
+    return with_tau_bar(sweep, ax, "iteration", ERROR)
+
+
+def plot_error_against_updates(sweep: Sweep, ax: Axes | None = None) -> Figure:
+    """One point for each run: what it computes, and what that buys."""
+    ax = new_axes(ax)
+    for runs, style in styled_models(sweep):
+        summaries = [summary_of(run) for run in runs]
+        marker = {"-": "o", "--": "s", ":": "^"}[style["linestyle"]]
+        face = style["color"] if marker == "o" else "none"
+        look = {"linestyle": "", "marker": marker, "markersize": 9, "mec": BLACK, "mfc": face}
+        x, y = [s.mean_updates for s in summaries], [100 * s.sequence_error for s in summaries]
+        ax.plot(x, y, **style | look)
+    return with_tau_bar(sweep, ax, "mean updates N", ERROR)
+
+
+def plot_sweep_by_difficulty(
+    sweep: Sweep, measure: str = "sequence_error", ax: Axes | None = None
+) -> Figure:
+    """The measure "sequence_error" or "mean_updates" against difficulty, averaged over seeds."""
+    check_choice("measure", measure, MEASURES)
+    ax, (scale, label) = new_axes(ax), MEASURES[measure]
+    for runs, style in styled_models(sweep):
+        levels = [summary_of(run).by_difficulty for run in runs]
+        values = [[scale * getattr(level, measure) for level in seed] for seed in levels]
+        ax.plot([level.difficulty for level in levels[0]], np.mean(values, axis=0), **style)
+    ax.xaxis.set_major_locator(whole_numbers())
+    return with_tau_bar(sweep, ax, difficulty_label(sweep.outcomes[0].settings.task), label)
+
+
+def mean_and_standard_error(values: list[float]) -> tuple[float, float]:
+    spread = np.std(values, ddof=1) if len(values) > 1 else 0
+    return float(np.mean(values)), float(spread / np.sqrt(len(values)))
+
+
+def styled_models(sweep: Sweep) -> Iterator[tuple[list[Run], dict[str, Any]]]:
+    colours = tau_colours(sweep)
+    for label, runs in sweep.by_model().items():
+        settings = runs[0].settings
+        if settings.model == "act":
+            colour = colours.to_rgba(np.array([settings.tau]))[0]
+            yield runs, {"color": colour, "linestyle": "-", "linewidth": 2}
+        else:
+            dashes = ":" if settings.repeats == 1 else "--"
+            yield runs, {"color": BLACK, "linestyle": dashes, "linewidth": 2.2, "label": label}
+
+
+def taus_of(sweep: Sweep) -> Array:
+    return np.array([o.settings.tau for o in sweep.outcomes if o.settings.model == "act"])
+
+
+def smallest_positive_tau(sweep: Sweep) -> float:
+    return float(min(taus_of(sweep)[taus_of(sweep) > 0], default=1))
+
+
+def tau_colours(sweep: Sweep) -> ScalarMappable:
+    """Logarithmic, with room for τ = 0."""
+    taus, smallest = taus_of(sweep), smallest_positive_tau(sweep)
+    norm = SymLogNorm(smallest, vmin=taus.min(), vmax=max(taus.max(), 10 * smallest))
+    return ScalarMappable(norm, "viridis")
+
+
+def with_tau_bar(sweep: Sweep, ax: Axes, x: str, y: str) -> Figure:
+    figure = labelled(ax, x, y, legend=True)
+    return colour_bar(figure, ax, tau_colours(sweep), "ACT's time penalty τ")

@@ -1,0 +1,57 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from act_numpy import InputError, plots, sweep
+
+
+@pytest.fixture(scope="module")
+def grid():
+    with ThreadPoolExecutor(1) as pool:
+        small = {"bits": 3, "hidden_size": 8, "iterations": 20}
+        return sweep("parity", taus=[0, 0.1], seeds=2, executor=pool, **small)
+
+
+@pytest.fixture
+def run(grid):
+    return grid.outcomes[0].run
+
+
+@pytest.mark.parametrize("name", plots.__all__)
+def test_every_plot_draws_labelled_axes_where_it_is_told(name, grid, run):
+    of_sweep = "sweep" in name or name in ("plot_error_by_tau", "plot_error_against_updates")
+    data = [0.1, 0.3, 0.4, 0.4] if name == "plot_halting_budget" else grid if of_sweep else run
+    data = grid.outcomes[1].run if name == "plot_tau" else data
+    figure = Figure()
+    ax = figure.subplots()
+    assert getattr(plots, name)(data, ax=ax) is figure
+    assert ax.has_data() and ax.get_xlabel() and ax.get_ylabel()
+
+
+def test_the_budget_is_spent_bar_by_bar():
+    ax = plots.plot_halting_budget([0.1, 0.3, 0.4, 0.4, 0.9]).axes[0]
+    bars = np.array([(bar.get_y(), bar.get_height()) for bar in ax.patches])
+    assert bars.ravel() == pytest.approx([0, 0.1, 0.1, 0.3, 0.4, 0.4, 0.8, 0.2, 0.8, 0.4])
+
+
+def test_the_heat_map_has_a_column_for_each_difficulty(run):
+    image = plots.plot_halting_distribution(run).axes[0].images[0].get_array()
+    for column, level in zip(image.T, run.summary.by_difficulty, strict=True):
+        assert column[:2].tolist() == level.mean_p[:2]
+
+
+def test_curves_show_the_measures(run):
+    (line,) = plots.plot_error_by_difficulty({"$mine": run}).axes[0].lines
+    assert list(line.get_ydata()) == [100 * d.sequence_error for d in run.summary.by_difficulty]
+    (line,) = plots.plot_learning_curves(run).axes[0].lines
+    assert list(line.get_xdata()) == [10, 20]
+    with pytest.raises(InputError, match="nothing to plot"):
+        plots.plot_learning_curves([])
+
+
+def test_error_bars_are_standard_errors(grid):
+    a, b = (100 * run.summary.sequence_error for run in grid.by_model()["ACT, τ = 0.1"])
+    bar = plots.plot_error_by_tau(grid).axes[0].collections[0].get_segments()[1]
+    assert bar[:, 1] == pytest.approx(sorted([a, b]))  # with two seeds, mean ± s.e. is their range

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+
+import act_numpy as act
+from act_numpy.training.adam import Adam
+from act_numpy.training.loop import Learner, curriculum, learning_rate, training_loop
+from act_numpy.training.objective import Loss, act_loss
+from act_numpy.training.targets import count_errors
+
+
+def test_adam_is_the_textbook_rule():
+    adam, m, v = Adam(np.zeros(3), np.zeros(3)), 0, 0
+    for t, g in enumerate(np.random.default_rng(0).normal(size=(5, 3)), start=1):
+        m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2
+        expected = -0.01 * (m / (1 - 0.9**t)) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
+        assert adam.change(g, 0.01) == pytest.approx(expected)
+
+
+def test_adam_leaves_no_subnormal_numbers():
+    adam = Adam(np.ones(1, np.float32), np.ones(1, np.float32))
+    for _ in range(1000):
+        adam.change(np.zeros(1, np.float32), 0.01)
+    assert adam.m == 0
+
+
+def test_schedules():
+    settings = act.Settings(iterations=100, learning_rate=1, decay=0.5, curriculum=0.4)
+    rates = [learning_rate(settings, i) for i in (0, 50, 75, 99)]
+    assert rates == pytest.approx([1, 1, 0.5, 0.02])
+    assert learning_rate(settings.changed(decay=0), 99) == 1
+    assert [curriculum(settings, i, range(2, 6))[-1] for i in (0, 15, 25, 35, 99)] == [
+        2,
+        3,
+        4,
+        5,
+        5,
+    ]
+
+
+def test_max_difficulty_limits_training_and_not_evaluation(tiny):
+    settings = tiny.changed(max_difficulty=2)
+    assert curriculum(settings, 39, range(1, 4)) == range(1, 3)
+    assert len(act.train(settings).summary.by_difficulty) == 3
+    with pytest.raises(act.InputError, match="from 1 to 3, not 4"):
+        act.train(tiny.changed(max_difficulty=4))
+
+
+def one_iteration(gradient, **changes):
+    learner = Learner({"w": np.ones(2)}, Adam(np.zeros(2), np.zeros(2)))
+    settings, loss = act.Settings(iterations=1, **changes), Loss(0, {"w": np.array(gradient)}, 0)
+    assert list(training_loop(lambda *_: loss, lambda _: None, learner, settings)) == [loss]
+    return learner
+
+
+@pytest.mark.parametrize(("clip_norm", "used"), [(1, [0.6, 0.8]), (9, [3, 4]), (0, [3, 4])])
+def test_clipping(clip_norm, used):
+    assert 10 * one_iteration([3.0, 4.0], clip_norm=clip_norm).adam.m == pytest.approx(used)
+
+
+def test_weight_decay():
+    learner = one_iteration([0.0, 0.0], learning_rate=0.1, weight_decay=0.5)
+    assert learner.params["w"] == pytest.approx(0.95)
+
+
+@pytest.mark.parametrize("task", [act.Logic(1, 3), act.Addition(1, 3), act.Sort(3)], ids=str)
+def test_the_loss_is_summed_over_a_sequence_and_averaged_over_the_batch(task):
+    net = act.Network("rnn", task.input_size, 3, task.output_size)
+    batch, params = task.sample(np.random.default_rng(0), 5), net.init_params()
+    K = batch.targets.shape[2]
+    blank = params | {"W_y": 0 * params["W_y"]}  # every class is equally likely
+    task_loss = batch.target_mask.sum() * K * np.log(max(2, task.output_size // K))
+    P = net.predict(blank, batch.x, batch.mask).ponder.sum()
+    assert act_loss(net, blank, batch, tau=0.3).value == pytest.approx((task_loss + 0.3 * P) / 5)
+
+    def forward(**params):
+        loss = act_loss(net, params, batch, tau=0.3)
+        return loss.value, loss.grads
+
+    def backward(dloss, grads):
+        return {name: dloss * gradient for name, gradient in grads.items()}
+
+    assert act.check_gradients(forward, backward, params, directions=2)
+
+
+def test_any_wrong_output_is_one_error_and_a_lone_number_does_not_count():
+    batch = act.Addition(1, 3).encode(
+        np.ones((3, 3), int), np.array([[1, 1, 1], [1, 1, 0], [1, 1, 0]])
+    )
+    y = np.eye(11)[batch.targets].reshape(3, 3, -1)
+    assert count_errors(y, batch) == (0, 2)
+    y[0] = 0  # no target there
+    y[1:, 0, 7] = 9
+    assert count_errors(y, batch) == (1, 2)

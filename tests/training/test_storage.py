@@ -1,0 +1,75 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from act_numpy import InputError, evaluate, load_run, train
+from act_numpy.files import write_atomically
+
+FORMAT_1 = Path(__file__).parent / "format_1"
+
+
+@pytest.fixture
+def runs(tmp_path):
+    return Path(shutil.copytree(FORMAT_1, tmp_path / "runs"))
+
+
+def test_a_finished_run_of_format_1_opens_whole():
+    run = load_run(FORMAT_1 / "finished")
+    assert (run.settings.task_options, run.iterations) == ({"bits": 3, "layout": "scattered"}, 40)
+    assert [record.iteration for record in run.records] == [10, 20, 30, 40]
+    assert evaluate(run).mean_ponder == pytest.approx(run.summary.mean_ponder, abs=0.02)
+    assert evaluate(run).sequence_error == pytest.approx(run.summary.sequence_error, abs=0.03)
+
+
+def test_an_unfinished_run_of_format_1_resumes(runs):
+    stopped = load_run(runs / "unfinished")
+    resumed = train(stopped.settings, runs / "unfinished", resume=True)
+    assert stopped.iterations == 20 and resumed.records[:2] == stopped.records
+    for name, weights in load_run(runs / "finished").params.items():
+        assert resumed.params[name] == pytest.approx(weights, abs=0.1)
+
+
+FILES = ["settings.json", "weights.npz", "summary.json"]
+
+
+@pytest.mark.parametrize("name", [*(f"finished/{f}" for f in FILES), "unfinished/checkpoint.npz"])
+@pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b"[1]"])
+def test_a_damaged_file_is_named(runs, name, damage):
+    path = runs / name
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(InputError, match=f"{path.name} is damaged"):
+        load_run(path.parent)
+
+
+@pytest.mark.parametrize("b", [np.ones(2), np.full(8, np.nan), np.array([print], object)])
+def test_wrong_or_pickled_weights_are_refused(runs, b):
+    np.savez(runs / "finished/weights.npz", **load_run(runs / "finished").params | {"b": b})
+    with pytest.raises(InputError, match="weights.npz is damaged"):
+        load_run(runs / "finished")
+
+
+def test_a_newer_format_asks_for_an_upgrade(runs):
+    (runs / "finished/settings.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(InputError, match="format 2, newer .* upgrade"):
+        load_run(runs / "finished")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_saved_again_on_windows_still_open(runs, encoding):
+    before = load_run(runs / "finished")
+    for path in (runs / "finished" / name for name in FILES if name != "weights.npz"):
+        path.write_bytes(path.read_text().replace("\n", "\r\n").encode(encoding))
+    (runs / "finished/metrics.csv").write_text("iteration;loss\n10;0,7")
+    after = load_run(runs / "finished")
+    assert (after.settings, after.records) == (before.settings, before.records)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    write_atomically(tmp_path / "file", b"old")
+    monkeypatch.setattr("os.fsync", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        write_atomically(tmp_path / "file", b"new")
+    assert (tmp_path / "file").read_bytes() == b"old"
