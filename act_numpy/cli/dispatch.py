@@ -6,12 +6,24 @@ import os
 import sys
 
 from act_numpy import __version__
-from act_numpy.cli import demo, evaluate, gradcheck, plot, train
+from act_numpy.cli import (
+    demo,
+    evaluate,
+    explore,
+    gradcheck,
+    inspect,
+    lab,
+    plot,
+    sweep,
+    trace,
+    train,
+    worksheet,
+)
 from act_numpy.cli.common import Parser, Reply
 from act_numpy.training.objective import DivergenceError
 from act_numpy.validation import InputError
 
-COMMANDS = demo, gradcheck, train, evaluate, plot
+COMMANDS = demo, gradcheck, trace, explore, worksheet, lab, train, evaluate, plot, inspect, sweep
 FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
 
 

@@ -1,0 +1,48 @@
+import argparse
+from dataclasses import asdict
+
+from act_numpy.cli.common import Commands, Reply, add_command, output_folder, seed, table
+from act_numpy.course.inspection import InspectedStep, inspect_example
+from act_numpy.training.storage import load_run
+
+
+def add(commands: Commands) -> None:
+    summary = "show a run's answer to one example, and the updates it spent"
+    parser = add_command(commands, "inspect", summary, run)
+    parser.add_argument("folder", metavar="RUN", help="a run's folder, or pretrained:TASK")
+    parser.add_argument(
+        "example",
+        nargs="*",
+        metavar="EXAMPLE",
+        help='parity "1 -1 1", logic "1 0 XOR AND; 1 NOR", addition "138 392 77", '
+        'sort "0.5 -1 0.2" (default: a random one)',
+    )
+    parser.add_argument("--seed", type=seed, metavar="S", help="of the random example")
+    parser.add_argument("--out", metavar="DIR", help="for the figure (default: runs/inspect-1, …)")
+
+
+def run(args: argparse.Namespace) -> Reply:
+    from act_numpy.plots.example import plot_updates_by_step  # matplotlib is slow to load
+    from act_numpy.plots.saving import save_figures
+
+    text = " ".join(args.example) if args.example else None
+    steps = inspect_example(load_run(args.folder), text, args.seed)
+    notes = [
+        (step.answer or "").replace(" ", "\n") + "\n(wrong)" * is_wrong(step) for step in steps
+    ]
+    figure = plot_updates_by_step([step.p for step in steps], [step.input for step in steps], notes)
+    with output_folder(args.out, "inspect") as folder:
+        paths = [str(path) for path in save_figures({"example": figure}, folder)]
+
+    rows = [("step", "input", "target", "answer", "", "N", "ρ")]
+    for t, step in enumerate(steps):
+        result = step.target or "", step.answer or "", "wrong" * is_wrong(step)
+        rows.append((str(t), step.input, *result, str(step.n_updates), f"{step.ponder:.2f}"))
+    correct = not any(map(is_wrong, steps))
+    verdict = f"{'right' if correct else 'wrong'}, in {sum(s.n_updates for s in steps)} updates"
+    data = {"correct": correct, "steps": [asdict(step) for step in steps], "figures": paths}
+    return Reply("\n".join([table(rows), "", verdict, *paths]), data)
+
+
+def is_wrong(step: InspectedStep) -> bool:
+    return step.answer != step.target

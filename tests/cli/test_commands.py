@@ -1,0 +1,105 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from act_numpy import load_run, preset
+from act_numpy.cli.progress import ProgressLine
+from act_numpy.tasks import TASKS
+
+TINY = "train", "parity", "--iterations", "20", "--set", "bits=3", "--set", "hidden_size=8"
+
+
+def are_pictures(paths):
+    return paths and all(Path(path).read_bytes().startswith(b"\x89PNG") for path in paths)
+
+
+def test_the_demo_shows_what_it_claims_and_can_be_run_again(cli):
+    demo = cli("demo", "--json", "--out", "demo").json
+    assert demo["act"]["sequence_error"] <= 0.02 and demo["repeat"]["sequence_error"] <= 0.02
+    assert demo["no_act"]["sequence_error"] >= 0.2
+    easiest, *_, hardest = (level["mean_updates"] for level in demo["act"]["by_difficulty"])
+    assert hardest > easiest and are_pictures(demo["figures"])
+    again = cli("demo", "--out", "demo")
+    assert again.code == 0 and "fixed repeats solve it too" in again.out
+
+
+def test_train_evaluate_and_plot(cli):
+    trained, baseline = cli(*TINY, "--json").json, cli(*TINY, "--repeat=1", "--json").json
+    folders = trained.pop("run"), baseline["run"]
+    assert [Path(folder).name for folder in folders] == ["parity-1", "parity-2"]
+    assert cli("evaluate", folders[0], "--json").json == trained
+    assert cli("evaluate", folders[0], "--json", "--seed=5").json != trained
+    assert load_run(folders[1]).settings.learning_rate == preset("parity", repeats=1).learning_rate
+    assert are_pictures(cli("plot", *folders, "--json").json["figures"])
+
+
+def test_a_missed_target_is_reported_and_tau_is_plotted(cli):
+    assert "target error 0.10% NOT reached" in cli(*TINY, "--target-error=0.1%", "--out=r").out
+    assert str(Path("r/figures/tau.png")) in cli("plot", "r").out
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_inspect_a_random_example(cli, task):
+    shown = cli("inspect", f"pretrained:{task}", "--seed=1", "--json").json
+    assert all(sum(step["p"]) == pytest.approx(1) for step in shown["steps"])
+    assert any(step["target"] for step in shown["steps"]) and are_pictures(shown["figures"])
+
+
+def test_inspect_a_typed_example(cli):
+    steps = cli("inspect", "pretrained:addition", "138 392", "77", "--json").json["steps"]
+    assert [step["target"] for step in steps] == [None, "530", "607"]
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ([], "COMMAND"),
+        (["train", "chess"], "invalid choice: 'chess'"),
+        ([*TINY, "--tau", "-1e-2"], "tau must be a number in [0, inf)"),
+        ([*TINY, "--tau", "nan"], "--tau"),
+        ([*TINY, "--tau=0.1", "--repeat=2"], "tau would have no effect on 2 repeats"),
+        ([*TINY, "--tau=0.1", "--target-error=0.02"], "tau would have no effect"),
+        ([*TINY, "--target-error=2"], "0.02 means 2%"),
+        ([*TINY, "--seed=-1"], "seed must be"),
+        ([*TINY, "--set=epsilon=1"], "epsilon must be"),
+        ([*TINY, "--set=max_updates=0"], "max_updates must be"),
+        ([*TINY, "--set=cell=tcn"], "unknown cell 'tcn'"),
+        ([*TINY, "--set=digits=3"], "unknown setting 'digits'"),
+        ([*TINY, "--set=bits=4"], "given twice"),
+        ([*TINY, "--set=tau"], "KEY=VALUE"),
+        ([*TINY, "--set=batch_size=1e9"], "batch_size must be"),
+        (["train", "sort", "--set=hidden_size=50000"], "over the limit"),
+        (["train", "sort", "--repeat=9000", "--set=batch_size=60000"], "over the limit"),
+        (["train", "sort", "--model=pondernet"], "PonderNet takes one step"),
+        ([*TINY, "--resume"], "add --out"),
+        ([*TINY, "--resume", "--out=gone"], "gone does not exist"),
+        ([*TINY, "--out=file"], "it is a file"),
+        (["demo", "--out=file/below"], "cannot write"),
+        (["evaluate", "gone"], "gone does not exist"),
+        (["evaluate", "."], "has no settings.json"),
+        (["evaluate", "pretrained:chess"], "unknown pretrained task"),
+        (["plot", "pretrained:sort", "pretrained:logic"], "plot each task alone"),
+    ],
+)
+def test_a_wrong_call_gets_one_line_and_leaves_nothing(cli, args, message):
+    Path("file").write_text("mine")
+    called = cli(*args)
+    assert (called.code, called.out, called.err.count("\n")) == (2, "", 1)
+    assert message in called.err
+    assert [path.name for path in Path().rglob("*") if path.name != "runs"] == ["file"]
+
+
+def test_a_diverging_run_exits_1_with_the_cause(cli):
+    called = cli(*TINY, "--set=learning_rate=1e30")
+    assert called.code == 1 and "became inf" in called.err and "lower learning_rate" in called.err
+
+
+@pytest.mark.parametrize("on_terminal", [True, False])
+def test_progress_gives_the_time_left(capsys, monkeypatch, on_terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: on_terminal)
+    monkeypatch.setattr("act_numpy.cli.progress.monotonic", iter([0, 0.01, 10]).__next__)
+    with ProgressLine() as line:
+        for done in 500, 501, 600:  # resumed at 500
+            line.show("ACT", done, 1000)
+    assert capsys.readouterr().err == "\r" * on_terminal + "ACT: 600/1000  40 s left\n"
