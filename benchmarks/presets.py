@@ -1,0 +1,37 @@
+"""How long the `quick` presets take in all, and one iteration of the `paper` presets."""
+
+import time
+from contextlib import suppress
+
+import numpy as np
+
+from act_numpy.tasks import TASKS
+from act_numpy.training.presets import preset
+from act_numpy.training.trainer import train
+from benchmarks.timing import table
+
+
+def seconds_an_iteration(task: str) -> float:
+    moments = []
+
+    def note_the_time(progress):
+        moments.append(time.perf_counter())
+        if progress.iteration == 50:
+            raise KeyboardInterrupt
+
+    with suppress(KeyboardInterrupt):
+        train(preset(task, "paper"), callback=note_the_time)
+    return float(np.median(np.diff(moments)))
+
+
+def report() -> str:
+    rows = []
+    for task in TASKS:
+        start = time.perf_counter()
+        train(preset(task, "quick"))
+        quick, each = time.perf_counter() - start, seconds_an_iteration(task)
+        days = each * preset(task, "paper").iterations / 86_400
+        rows.append([task, f"{quick:.0f}", f"{1000 * each:.3g}", f"{days:.2g}"])
+    return table(
+        ["task", "`quick`, s", "`paper`, ms an iteration", "`paper`, days at that rate"], rows
+    )

@@ -1,0 +1,33 @@
+"""Interleaved timing, so that a slow spell of the machine hits every contender alike."""
+
+import timeit
+from collections.abc import Callable
+
+import numpy as np
+
+from act_numpy.arrays import Array
+
+
+def interleaved_milliseconds(
+    jobs: dict[str, Callable[[], object]], rounds: int
+) -> dict[str, Array]:
+    """Each job's time a call, once for every round. A job's turn lasts about 30 ms."""
+    calls = {}
+    for name, job in jobs.items():
+        job()  # compiles, and warms the caches
+        calls[name] = max(1, round(0.03 / timeit.timeit(job, number=1)))
+    times: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(rounds):
+        for name, job in jobs.items():
+            times[name].append(1000 * timeit.timeit(job, number=calls[name]) / calls[name])
+    return {name: np.array(values) for name, values in times.items()}
+
+
+def median_and_quartiles(times: Array) -> str:
+    low, median, high = np.percentile(times, [25, 50, 75])
+    return f"{median:.3g} ({low:.3g}–{high:.3g})"
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
