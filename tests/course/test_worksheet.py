@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+
+from act_numpy.course.marking import mark_file
+from act_numpy.course.trace import Problem, trace
+from act_numpy.course.worksheet import QUESTIONS, worksheet_problem, write_worksheet
+from act_numpy.validation import MAX_SEED, InputError
+
+# Worked out independently of the library, for the problem in the first test.
+ANSWERS = """seed = 7
+N = 3
+R = 0.1
+p = 0.8 0.1 0.1 0
+s = 4.2
+rho = 3.1
+L = 0.63
+dL/ds = -0.8
+dL/dp = -4 1.6 -3.2 0
+dL/dR = -3.1
+dL/dh = -0.9 4.7 0 0
+"""
+
+
+@pytest.fixture
+def mark(tmp_path):
+    def call(content, seed=None):
+        path = tmp_path / "typed.txt"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return mark_file(path, seed)
+
+    return call
+
+
+def test_a_seed_keeps_its_problem_so_that_old_sheets_can_be_marked():
+    assert worksheet_problem(7) == Problem((0.8, 0.1, 0.9, 0.4), (5, -2, 4, -3), 5, 0.1)
+
+
+def test_problems_differ_and_are_friendly_and_far_from_a_discontinuity():
+    problems = [worksheet_problem(seed) for seed in [*range(300), MAX_SEED]]
+    results = [trace(problem) for problem in problems]
+    assert len(set(problems)) == len(problems)
+    assert {result.n_updates for result in results} == {3, 4}
+    for result in results:
+        assert abs(np.cumsum(result.problem.h) - 0.99).min() > 0.08
+        assert 0.4 < abs(result.ds) < 2.6
+        numbers = [number for question in QUESTIONS for number in question.answer(result)]
+        assert numbers == pytest.approx(np.round(numbers, 3), abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_key_scores_full_marks_and_the_empty_sheet_none(seed, tmp_path, mark):
+    paths = write_worksheet(seed, tmp_path)
+    assert mark(paths["key"].read_text("utf-8").split("```")[1], seed).all_right
+    assert {m.status for m in mark_file(paths["answers"]).marks} == {"blank"}
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_any_encoding_and_line_ending(mark, encoding, newline):
+    assert mark((ANSWERS + "\nÜbung 1\n").replace("\n", newline).encode(encoding)).all_right
+
+
+@pytest.mark.parametrize(
+    "retyped",
+    [
+        ANSWERS.upper(),
+        ANSWERS.lower(),
+        "Seed 7, my answers\n\n" + ANSWERS.replace("\n", "  # checked\n\n"),
+        ANSWERS.replace(" = ", ":"),
+        ANSWERS.replace(" = ", "\t"),
+        ANSWERS.replace(" = ", ",").replace(" ", ",").replace("\n", ",,\n"),
+        ANSWERS.replace(" = ", ";").replace(" ", ";").replace(".", ","),
+        ANSWERS.replace("-", "−").replace("rho", "ρ").replace("dL/d", "∂L / ∂"),
+        ANSWERS.replace("\n", "\n1. "),
+        ANSWERS.replace("rho = ", "rho = N + R = 3 + 0.1 = "),
+        ANSWERS.replace(" 0\n", "\n"),
+        "\n".join(reversed(ANSWERS.splitlines())),
+    ],
+)
+def test_answers_as_people_type_them(mark, retyped):
+    assert mark(retyped).all_right
+
+
+@pytest.mark.parametrize("line", range(2, 12))
+def test_each_slip_is_found_on_its_line(mark, line):
+    lines = ANSWERS.splitlines()
+    name, _, first, *rest = lines[line - 1].split()
+    lines[line - 1] = " ".join([name, "=", str(float(first) + 0.01), *rest])
+    marking = mark("\n".join(lines))
+    assert marking.score == 9
+    assert f"The first mistake is on line {line}: {name} =" in str(marking)
+
+
+def test_two_decimals_are_enough(mark):
+    assert trace(worksheet_problem(1)).loss == pytest.approx(3.035)
+    assert [mark(f"L = {L}", seed=1).score for L in (3.02, 3.03, 3.04, 3.05)] == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize("numbers", ["0.8 0.1", "0.8 0.1 0.1 0 0"])
+def test_a_list_of_the_wrong_length_is_wrong(mark, numbers):
+    marking = mark(f"seed = 7\np = {numbers}")
+    assert marking.score == 0 and "Give 4 numbers" in str(marking)
+
+
+def test_a_line_that_was_not_read_is_named(mark):
+    assert "Lines not read as answers: 6." in str(mark(ANSWERS.replace("rho", "roh")))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("N = 3", "no line like seed = 7"),
+        ("seed = 7\nN = 3, R = 0.1", "line 2: give each answer a line"),
+        ("seed = -1", "line 1: a seed must be"),
+        ("seed = 7\nN = 3\nN = 4", "N on lines 2 and 3"),
+        ("seed = 7\n\nR = print(1)", "line 3: .* is not a number"),
+        ("seed = 7\np = 0,2, 0.3", "line 2: .* ambiguous"),
+        ("{\\rtf1 seed = 7}", "not plain text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not plain text"),
+        pytest.param("\n" * 100_001, "over 100,000 bytes", id="giant"),
+    ],
+)
+def test_a_file_that_cannot_be_marked_gets_its_cause(mark, content, cause):
+    with pytest.raises(InputError, match=cause):
+        mark(content)
+
+
+def test_a_sheet_for_another_seed_is_refused(mark):
+    with pytest.raises(InputError, match="worksheet 7, not 8"):
+        mark(ANSWERS, seed=8)
