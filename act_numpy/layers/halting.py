@@ -66,9 +66,10 @@ def halting_distribution_forward(h: Array, epsilon: float = 0.01) -> tuple[Halti
     n_updates = before_last.argmin(axis=0) + 1  # the first False
     is_last = ~before_last
     is_last[1:] &= before_last[:-1]
-    # The largest sum before N is the very number that was tested, so rounding can't make R ≤ 0.
-    remainder = h.dtype.type(1) - (h_sum * before_last).max(axis=0)
-    p = h * before_last + remainder * is_last
+    spent = h * before_last
+    # Summed left to right, this is the very number that was tested, so rounding can't make R ≤ 0.
+    remainder = h.dtype.type(1) - spent.cumsum(axis=0)[-1]
+    p = spent + remainder * is_last
     return Halting(p, n_updates, remainder), HaltingCache(before_last, is_last)
 
 

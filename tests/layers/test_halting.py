@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import act_numpy as act
+from act_numpy.layers.halting import halting_distribution_forward
 
 RIGHT_VALUES = [
     ([0.1, 0.3, 0.4, 0.4], 0.01, 4, [0.1, 0.3, 0.4, 0.2], 4.2),
@@ -65,6 +66,16 @@ def test_ponder_gradient_is_minus_one_before_the_last_update():
     dremainder = act.ponder_cost_backward(1, ponder_cache)
     dh = act.halting_distribution_backward(np.zeros(4), dremainder, cache)
     assert dh.tolist() == [-1, -1, 0, 0]
+
+
+def test_the_bare_pair_can_be_checked_at_h_of_zero():
+    report = act.check_gradients(
+        halting_distribution_forward,
+        act.halting_distribution_backward,
+        {"h": [0.5, 0, 1]},
+        outputs=lambda out: (out.p, out.remainder),
+    )
+    assert report.passed
 
 
 def test_mean_field_of_the_running_example():
