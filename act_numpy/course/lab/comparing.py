@@ -1,0 +1,95 @@
+"""Hold a function against what it should return, and name the known mistake that it resembles."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from act_numpy.arrays import Array, Params
+from act_numpy.course.lab.answers import Case, Fault, call
+from act_numpy.course.mistakes import MISTAKES, Mistake
+
+Answers = Mapping[str, Any]
+Expectation = tuple[Case, Mapping[str, Any]]  # the arguments, and the right results by name
+DIFFERENCES = "finite differences give"
+STEP = 1e-5
+
+
+def expect(
+    answers: Answers, name: str, expectations: Sequence[Expectation], source: str = "it should be"
+) -> None:
+    """Raise a Fault unless the function `name` meets every expectation."""
+    results: list[Params] = []
+    faults = []
+    for case, right in expectations:
+        try:
+            results.append(shaped_results(answers, name, case, right))
+        except Fault as fault:
+            # Arguments are of no help with code that is missing.
+            if name not in answers or str(fault).endswith("not written yet"):
+                raise
+            raise Fault(f"{fault}\n{shown_call(name, case)}") from None
+        faults += [
+            f"your {output} is {shown(value)}\n{source} {shown(right[output])}\n"
+            + shown_call(name, case)
+            for output, value in results[-1].items()
+            if not close(value, right[output]).all()
+        ]
+    if faults:
+        hints = [
+            f"{mistake.diagnosis}: see chapter {mistake.chapter}"
+            for mistake in MISTAKES
+            if mistake.answers == name and resembles(results, mistake, expectations)
+        ]
+        raise Fault("\n".join([*hints, faults[0]]))
+
+
+def shaped_results(answers: Answers, name: str, case: Case, right: Mapping[str, Any]) -> Params:
+    """Shapes are checked before values, since broadcasting would hide a wrong one."""
+    results = call(answers, name, case, list(right))
+    for output, value in results.items():
+        if value.shape != (shape := np.shape(right[output])):
+            wanted = f"have shape {shape}" if shape else "be one number"
+            raise Fault(f"{output} must {wanted}, but yours has shape {value.shape}")
+    return results
+
+
+def resembles(results: list[Params], mistake: Mistake, expectations: Sequence[Expectation]) -> bool:
+    """Only the entries that the mistake spoils count, so that two at once are both found."""
+    name = mistake.answers
+    wrong = [call({name: mistake.wrong}, name, case, list(right)) for case, right in expectations]
+    yours, its, right = flat(results), flat(wrong), flat([right for _, right in expectations])
+    spoiled = ~close(its, right)
+    same_values = close(yours, its)[spoiled].all()
+    right_elsewhere = close(yours, right)[~spoiled].all()
+    return bool(same_values or (mistake.known_by_place and right_elsewhere))
+
+
+def differences(loss: Callable[..., Any], **inputs: Array) -> Params:
+    """The gradient of loss(**inputs) by central differences: `dx` for each input `x`."""
+    gradients = {}
+    for name, x in inputs.items():
+        nudges = STEP * np.eye(x.size).reshape(-1, *x.shape)
+        above = np.array([loss(**inputs | {name: x + nudge}) for nudge in nudges])
+        below = np.array([loss(**inputs | {name: x - nudge}) for nudge in nudges])
+        gradients[f"d{name}"] = ((above - below) / (2 * STEP)).reshape(x.shape)
+    return gradients
+
+
+def close(value: Any, right: Any) -> Array:
+    return np.isclose(value, right, rtol=1e-6, atol=1e-7)
+
+
+def flat(results: Sequence[Mapping[str, Any]]) -> Array:
+    return np.concatenate([np.ravel(value) for result in results for value in result.values()])
+
+
+def shown_call(name: str, case: Case) -> str:
+    arguments = [key if callable(value) else f"{key}={shown(value)}" for key, value in case.items()]
+    return f"in {name}({', '.join(arguments)})"
+
+
+def shown(value: Any) -> str:
+    if np.ndim(value):
+        return f"[{', '.join(map(shown, value))}]"
+    return f"{round(float(value), 7) + 0.0:.7g}"  # adding 0.0 turns -0 into 0

@@ -1,0 +1,43 @@
+"""The lab's folder: write the stubs into it, and find and read the answers."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from act_numpy.course.answer_file import decoded
+from act_numpy.files import PathLike, writable_folder
+from act_numpy.validation import InputError
+
+ANSWERS = "answers.py"
+
+
+def start_lab(folder: PathLike) -> Path:
+    stubs = files("act_numpy.course.lab").joinpath("stubs.py").read_bytes()
+    path = writable_folder(folder) / ANSWERS
+    try:
+        with path.open("xb") as file:  # "x" refuses a file that exists
+            file.write(stubs)
+    except FileExistsError:
+        raise InputError(
+            f"{path} exists and may hold your work: mark it with `lab check`, "
+            "or start in another folder"
+        ) from None
+    return path
+
+
+def find_answers(place: PathLike) -> Path:
+    """`place` is the lab's folder, or a Python file of any name."""
+    path = Path(place).expanduser()
+    if path.suffix != ".py" and path.is_file():
+        raise InputError(f"{path} is not a .py file: name the folder that holds {ANSWERS}")
+    if path.suffix != ".py" or path.is_dir():
+        path /= ANSWERS
+    if not path.is_file():
+        raise InputError(f"there is no {path}: check the name, or begin with `lab start DIR`")
+    return path
+
+
+def read_source(path: Path) -> str:
+    try:
+        return decoded(path.read_bytes()).removeprefix("\N{BYTE ORDER MARK}")
+    except OSError as error:
+        raise InputError(f"cannot read {path} ({error.strerror}): check its permissions") from None

@@ -1,0 +1,123 @@
+"""The lab's commands, and what only a second process can survive."""
+
+import json
+import multiprocessing
+import re
+from pathlib import Path
+
+import pytest
+
+from act_numpy.cli import main
+from act_numpy.course.lab.answers import load
+from act_numpy.course.lab.exercises import EXERCISES
+from act_numpy.course.lab.folder import read_source
+from act_numpy.course.lab.marking import mark_file
+
+SOLUTION_FILE = Path(__file__).with_name("lab_solution.py")
+SOLUTION = SOLUTION_FILE.read_text(encoding="utf-8")
+
+
+def saved(folder, source):
+    path = folder / "answers.py"
+    path.write_text(source, encoding="utf-8")
+    return path
+
+
+def test_the_untouched_stubs_score_nothing(cli):
+    assert Path(cli("lab", "start", "my lab", "--json").json["answers"]).is_file()
+    called = cli("lab", "check", "my lab", "--json")
+    assert (called.code, called.json["score"]) == (1, 0)
+    assert len(called.json["tests"]) == len(EXERCISES)
+    for test in called.json["tests"]:
+        assert list(test) == ["name", "score", "max_score", "output"]
+        assert test["score"] == 0 < test["max_score"]
+        assert re.fullmatch(r"line \d+: not written yet", test["output"])
+
+
+def test_the_solution_scores_full_marks(cli):
+    called = cli("lab", "check", SOLUTION_FILE)
+    assert (called.code, called.out.splitlines()[-1]) == (0, "100 of 100 points")
+
+
+def test_start_never_overwrites(cli, tmp_path):
+    path = saved(tmp_path, "# my work")
+    called = cli("lab", "start", ".")
+    assert (called.code, path.read_text()) == (2, "# my work")
+    assert "may hold your work" in called.err
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ([], "{start,check}"),
+        (["mark", "."], "invalid choice"),
+        (["check"], "DIR"),
+        (["check", "."], "begin with `lab start DIR`"),
+        (["check", "nowhere.py"], "there is no nowhere.py"),
+        (["check", "notes.ipynb"], "not a .py file"),
+        (["start", "notes.ipynb"], "it is a file"),
+    ],
+)
+def test_a_wrong_call_gets_one_line(cli, args, message):
+    Path("notes.ipynb").touch()
+    called = cli("lab", *args)
+    assert (called.code, called.out, called.err.count("\n")) == (2, "", 1)
+    assert message in called.err
+
+
+def test_a_syntax_error_costs_the_file_and_is_said_once(cli, tmp_path):
+    saved(tmp_path, "\ndef broken(:\n" + SOLUTION)
+    called = cli("lab", "check", ".")
+    assert (called.code, called.out.splitlines()[-1]) == (1, "0 of 100 points")
+    assert called.out.count("line 2: SyntaxError") == 1
+
+
+UNRULY = """
+import os
+from helpers import lstm_carry
+print("a try-out")
+os.write(1, b"past sys.stdout")
+def rnn_backward(ds, u, s_prev, W_s): os._exit(0)
+def halting_backward(dp, dR, N): print(dp)
+def halting_gradient(ds, tau, states): globals()["np"] = None
+"""
+
+
+def test_marking_goes_on_after_a_crash_and_prints_one_json_object(tmp_path, capfd):
+    (tmp_path / "helpers.py").write_text("def lstm_carry(p, s, c): return p @ s, p @ c")
+    saved(tmp_path, SOLUTION + UNRULY)
+    assert main(["lab", "check", str(tmp_path), "--json"]) == 1
+    out, err = capfd.readouterr()
+    tests = json.loads(out)["tests"]
+    assert [number for number, test in enumerate(tests, 1) if not test["score"]] == [1, 3, 5]
+    assert "ended Python" in tests[0]["output"]
+    assert "must not print" in tests[2]["output"]
+    assert (json.loads(out)["score"], err) == (70, "")
+
+
+def test_an_endless_loop_costs_its_exercise_alone(tmp_path):
+    path = saved(tmp_path, SOLUTION + "def rnn_backward(a, b, c, d):\n    while True: pass")
+    looping, right = mark_file(path, EXERCISES[:2], seconds=1.5)
+    assert "a loop that never ends" in looping.fault
+    assert (looping.score, right.score) == (0, 15)
+    assert multiprocessing.active_children() == []
+
+
+def test_an_endless_loop_at_import_costs_the_file(tmp_path):
+    marks = mark_file(saved(tmp_path, SOLUTION + "while True: pass"), seconds=0.1)
+    assert len(marks) == len(EXERCISES)
+    assert all(mark.fault.startswith("as the file loaded") for mark in marks)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_files_as_editors_save_them(tmp_path, encoding, newline):
+    path = tmp_path / "answers.py"
+    path.write_text('if True:\n    name = "Zoë"\n', encoding=encoding, newline=newline)
+    assert load(read_source(path))["name"] == "Zoë"
+
+
+def test_the_docs_list_every_exercise_with_its_points():
+    page = (Path(__file__).parents[2] / "docs" / "lab.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(\d+ \w+)` \| (\d+) \|", page, re.MULTILINE)
+    assert rows == [(exercise.name, str(exercise.points)) for exercise in EXERCISES]
