@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench figures notebooks
 
 demo: .venv/has-run
 	$(BIN)/act-numpy demo
@@ -17,6 +17,12 @@ lint: .venv/has-dev
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
+
+figures: .venv/has-run
+	$(BIN)/python -m tutorials.build figures $(CHAPTERS)
+
+notebooks: .venv/has-dev
+	$(BIN)/python -m tutorials.build notebooks $(CHAPTERS)
 
 .venv/has-run: pyproject.toml
 	$(PYTHON) -m venv .venv

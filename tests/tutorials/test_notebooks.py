@@ -1,0 +1,67 @@
+import pytest
+
+pytest.importorskip("jupytext")
+pytest.importorskip("nbclient")
+pytest.importorskip("ipykernel")
+
+import nbformat
+from jupyter_client import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from nbclient import NotebookClient
+
+from tutorials.chapters import BLOCK, FOLDER, find_chapters
+from tutorials.to_notebook import ANSWER, notebook_path, to_notebook
+
+every_chapter = pytest.mark.parametrize("chapter", find_chapters(), ids=lambda path: path.stem)
+
+
+def stored(chapter):
+    return nbformat.read(notebook_path(chapter), as_version=4)
+
+
+@pytest.fixture(scope="module")
+def execute(tmp_path_factory):
+    """One kernel for all the notebooks, since starting it takes longer than most of them."""
+    manager = AsyncKernelManager(kernel_name="python3")
+    folder = {"metadata": {"path": str(tmp_path_factory.mktemp("notebooks"))}}
+    client = NotebookClient(nbformat.v4.new_notebook(), manager, timeout=300, resources=folder)
+
+    def run(notebook):
+        notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+        client.nb = notebook
+        return [output for cell in client.execute().cells for output in cell.get("outputs", [])]
+
+    yield run
+    client.kc.stop_channels()
+    run_sync(manager.shutdown_kernel)(now=True)
+
+
+def test_there_is_one_notebook_for_each_chapter():
+    assert sorted(FOLDER.glob("notebooks/*.ipynb")) == list(map(notebook_path, find_chapters()))
+
+
+@every_chapter
+def test_it_is_in_step_with_its_chapter(chapter):
+    assert stored(chapter).cells == to_notebook(chapter).cells, "stale: run `make notebooks`"
+
+
+@every_chapter
+def test_its_links_and_pictures_resolve(chapter, broken_links):
+    text = "\n".join(cell.source for cell in stored(chapter).cells if cell.cell_type == "markdown")
+    assert broken_links(text, notebook_path(chapter).parent) == []
+
+
+@every_chapter
+def test_a_kernel_shows_what_the_chapter_shows(chapter, execute):
+    outputs = execute(stored(chapter))
+    blocks = list(BLOCK.finditer(ANSWER.sub("", chapter.read_text("utf-8"))))
+    printed = "".join(output.text for output in outputs if output.get("name") == "stdout")
+    assert printed.split() == "".join(block["output"] or "" for block in blocks).split()
+    pictures = [output for output in outputs if "image/png" in output.get("data", {})]
+    assert len(pictures) == sum(bool(block["picture"]) for block in blocks)
+
+
+def test_an_answer_stays_folded_in_one_text_cell(write_chapter):
+    answer = "<details>\n\n```python\nprint(2)\n```\n\n```output\n2\n```\n\n</details>"
+    cells = to_notebook(write_chapter(f"```python\nx = 1\n```\n\n{answer}\n")).cells
+    assert [cell.source for cell in cells if cell.cell_type == "markdown"] == [answer]

@@ -1,0 +1,97 @@
+"""Adaptive Computation Time (Graves, 2016) in one file: forward, backward and training.
+
+One example at a time, a tanh cell and one yes/no output a step. `dx` is ∂loss/∂x, and numbers
+in brackets are the paper's equations. Run it: python tutorials/act_in_one_file.py
+"""
+
+import numpy as np
+
+Params = dict[str, np.ndarray]
+
+
+def sigmoid(z: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(z / 2)
+
+
+def init_params(inputs: int, hidden: int, rng: np.random.Generator) -> Params:
+    shapes = {"W_x": (hidden, inputs + 1), "W_s": (hidden, hidden)}
+    shapes |= {"W_h": (1, hidden), "W_y": (1, hidden)}
+    w = {name: rng.normal(0, shape[1] ** -0.5, shape) for name, shape in shapes.items()}
+    return w | {"b": np.zeros(hidden), "b_h": np.ones(1), "b_y": np.zeros(1)}
+
+
+def forward(
+    w: Params, xs: np.ndarray, targets: np.ndarray, tau: float, epsilon: float = 0.01, M: int = 10
+) -> tuple[float, list[tuple]]:
+    """xs: (steps, inputs), targets: (steps,) of 0 or 1 -> the loss, and a record of each step"""
+    loss, steps, s = 0.0, [], np.zeros(len(w["b"]))
+    for x, target in zip(xs, targets, strict=True):
+        updates, states, p = [], [], []
+        for n in range(1, M + 1):
+            x_n, s_prev = np.append(x, n == 1), s  # the flag marks the first update [3]
+            s = np.tanh(w["W_x"] @ x_n + w["W_s"] @ s_prev + w["b"])  # [1]
+            h = sigmoid(w["W_h"] @ s + w["b_h"]).item()  # [5]
+            updates.append((x_n, s_prev, h))
+            states.append(s)
+            if sum(p) + h >= 1 - epsilon - 1e-12 or n == M:  # 1e-12 allows for rounding [7, 13]
+                break
+            p.append(h)
+        N, R = n, 1 - sum(p)  # [8]
+        p.append(R)  # the last update takes the remainder, not its own h [6]
+        s = sum(p_n * s_n for p_n, s_n in zip(p, states, strict=True))  # the mean field [9]
+        y = (w["W_y"] @ s + w["b_y"]).item()  # [4]
+        loss += np.logaddexp(0, y) - target * y + tau * (N + R)  # cross-entropy + τρ [10-12]
+        steps.append((updates, states, p, s, y))
+    return loss, steps
+
+
+def backward(w: Params, steps: list[tuple], targets: np.ndarray, tau: float) -> Params:
+    dw = {name: np.zeros_like(array) for name, array in w.items()}
+    ds = np.zeros(len(w["b"]))  # nothing follows the last step
+    for (updates, states, p, s, y), target in zip(steps[::-1], targets[::-1], strict=True):
+        dy = sigmoid(y) - target
+        dw["W_y"] += dy * s
+        dw["b_y"] += dy
+        ds_mean = ds + dy * w["W_y"][0]  # the mean state was handed on, and it was read out
+        ds = np.zeros_like(ds)  # nothing follows the last update
+        for n in reversed(range(len(p))):
+            x_n, s_prev, h = updates[n]
+            is_last = n == len(p) - 1
+            dh = 0 if is_last else ds_mean @ (states[n] - states[-1]) - tau  # [19, 20]
+            dz = dh * h * (1 - h)
+            dw["W_h"] += dz * states[n]
+            dw["b_h"] += dz
+            ds = ds + p[n] * ds_mean + dz * w["W_h"][0]  # next update, mean field, halting unit
+            du = ds * (1 - states[n] ** 2)
+            dw["W_x"] += np.outer(du, x_n)
+            dw["W_s"] += np.outer(du, s_prev)
+            dw["b"] += du
+            ds = du @ w["W_s"]  # on to the update before, or to the step before
+    return dw
+
+
+def parity_example(bits: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """One step. The first 1 to `bits` entries are ±1. Is the number of +1 entries odd?"""
+    xs = rng.choice([-1, 1], (1, bits)) * (np.arange(bits) <= rng.integers(bits))
+    return xs, (xs == 1).sum(axis=1) % 2
+
+
+def train(bits: int = 3, iterations: int = 4000, tau: float = 0.01, seed: int = 0) -> Params:
+    rng = np.random.default_rng(seed)
+    w, wrong, updates = init_params(bits, 24, rng), [], []
+    for iteration in range(1, iterations + 1):
+        xs, targets = parity_example(bits, rng)
+        _, steps = forward(w, xs, targets, tau)
+        for name, gradient in backward(w, steps, targets, tau).items():
+            w[name] -= 0.05 * gradient  # plain gradient descent
+        _, _, p, _, y = steps[0]
+        wrong.append((y > 0) != targets[0])
+        updates.append(len(p))
+        if iteration % 500 == 0:
+            error, mean_updates = np.mean(wrong[-500:]), np.mean(updates[-500:])
+            print(f"iteration {iteration:4}   error {error:4.0%}   mean N {mean_updates:.2f}")
+    return w
+
+
+if __name__ == "__main__":
+    train()
