@@ -10,7 +10,7 @@ import pytest
 from act_numpy.cli import main
 from act_numpy.course.lab.answers import load
 from act_numpy.course.lab.exercises import EXERCISES
-from act_numpy.course.lab.folder import read_source
+from act_numpy.course.lab.folder import find_answers, read_source
 from act_numpy.course.lab.marking import mark_file
 
 SOLUTION_FILE = Path(__file__).with_name("lab_solution.py")
@@ -121,3 +121,8 @@ def test_the_docs_list_every_exercise_with_its_points():
     page = (Path(__file__).parents[2] / "docs" / "lab.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(\d+ \w+)` \| (\d+) \|", page, re.MULTILINE)
     assert rows == [(exercise.name, str(exercise.points)) for exercise in EXERCISES]
+
+
+def test_the_suffix_may_be_in_capitals(tmp_path):
+    (tmp_path / "MINE.PY").touch()
+    assert find_answers(tmp_path / "MINE.PY").name == "MINE.PY"

@@ -27,9 +27,9 @@ def start_lab(folder: PathLike) -> Path:
 def find_answers(place: PathLike) -> Path:
     """`place` is the lab's folder, or a Python file of any name."""
     path = Path(place).expanduser()
-    if path.suffix != ".py" and path.is_file():
+    if path.suffix.lower() != ".py" and path.is_file():
         raise InputError(f"{path} is not a .py file: name the folder that holds {ANSWERS}")
-    if path.suffix != ".py" or path.is_dir():
+    if path.suffix.lower() != ".py" or path.is_dir():
         path /= ANSWERS
     if not path.is_file():
         raise InputError(f"there is no {path}: check the name, or begin with `lab start DIR`")
