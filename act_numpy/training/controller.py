@@ -10,7 +10,7 @@ LOWEST_TAU = 1e-4
 HIGHEST_TAU = 1.0
 AIM = 0.75  # steer for this share of the target, so that noise does not land a run above it
 MEMORY = 0.01  # the running error looks back over this share of the run
-SPEED = 30.0  # with no errors at all, log τ would rise this much over the whole run
+SPEED = 40.0  # with no errors at all, log τ would rise this much over the whole run
 
 
 @dataclass

@@ -9,6 +9,7 @@ import numpy as np
 from act_numpy.arrays import Params
 from act_numpy.tasks.batch import Batch
 from act_numpy.training.adam import Adam, flatten, views_into
+from act_numpy.training.muon import MATRICES, muon_change
 from act_numpy.training.objective import Loss, finite
 from act_numpy.training.settings import Settings
 
@@ -39,7 +40,12 @@ def training_loop(
             gradient *= settings.clip_norm / norm
         rate = learning_rate(settings, iteration)
         weights *= 1 - rate * settings.weight_decay
-        weights += learner.adam.change(gradient, rate, beta2=settings.adam_beta2)
+        change = learner.adam.change(gradient, rate, beta2=settings.adam_beta2)
+        if settings.optimizer == "muon":
+            changes, momenta = (views_into(v, learner.params) for v in (change, learner.adam.m))
+            for name in MATRICES:
+                changes[name][:] = muon_change(momenta[name], rate * settings.muon_scale)
+        weights += change
         finite("the weights' norm", math.sqrt(weights @ weights))
         yield loss
 

@@ -42,44 +42,46 @@ def rnn(task: str, **changes: Any) -> Settings:
 
 
 def lstm(task: str, **changes: Any) -> Settings:
-    return Settings(task=task, cell="lstm", adam_beta2=0.99, decay=0.8).changed(**changes)
+    recipe = Settings(task=task, cell="lstm", optimizer="muon", adam_beta2=0.99, decay=0.8)
+    return recipe.changed(**changes)
 
 
 # fmt: off
 PRESETS = {
     "parity": {
         "quick": Preset(
-            rnn("parity", bits=8, layout="scattered", max_updates=10),
+            rnn("parity", bits=8, layout="scattered", max_updates=10, iterations=3000),
             repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
         ),
         "course": Preset(
-            rnn("parity", hidden_size=128, max_updates=6, tau=2e-3, batch_size=256,
-                iterations=40_000, learning_rate=2e-3, curriculum=0.3),
+            rnn("parity", hidden_size=128, max_updates=4, tau=5e-3, batch_size=256,
+                iterations=42_000, learning_rate=3e-3, curriculum=0.6, decay=0.4),
             repeats=2, repeat_rate=2e-3, one_update_rate=5e-3,
         ),
         "paper": paper("parity", "rnn", 128, 128),
     },
     "logic": {
         "quick": Preset(
-            lstm("logic", gates=4, vectors=2, hidden_size=32, max_updates=8, batch_size=64,
-                 iterations=2000, learning_rate=2e-2, decay=0.5),
-            repeats=3, repeat_rate=2e-2, one_update_rate=2e-2,
+            lstm("logic", gates=3, vectors=2, hidden_size=32, max_updates=8, batch_size=64,
+                 iterations=1500, muon_scale=0.5, weight_decay=0.05, decay=0.5),
+            repeats=3, repeat_rate=1e-2, one_update_rate=1e-2,
         ),
         "course": Preset(
-            lstm("logic", vectors=3, hidden_size=128),
-            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+            lstm("logic", vectors=3, hidden_size=128, max_updates=10, tau=4e-3, iterations=5000,
+                 learning_rate=8e-3, weight_decay=0.15),
+            repeats=5, repeat_rate=4e-3, one_update_rate=8e-3,
         ),
         "paper": paper("logic", "lstm", 128, 16),
     },
     "addition": {
         "quick": Preset(
             lstm("addition", digits=1, numbers=3, hidden_size=48, max_updates=8, batch_size=64,
-                 iterations=1500),
-            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+                 iterations=1500, learning_rate=2e-2, muon_scale=0.2),
+            repeats=3, repeat_rate=2e-2, one_update_rate=2e-2,
         ),
         "course": Preset(
-            lstm("addition", digits=3, numbers=3, hidden_size=128, max_updates=7, tau=1e-2,
-                 iterations=13_000, learning_rate=8e-3, curriculum=0.2, weight_decay=0.12),
+            lstm("addition", digits=3, numbers=3, hidden_size=128, max_updates=6, tau=8e-3,
+                 iterations=14_000, optimizer="adam", curriculum=0.25, weight_decay=0.1),
             repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
         ),
         "paper": paper("addition", "lstm", 512, 32, M=20),
@@ -87,13 +89,13 @@ PRESETS = {
     "sort": {
         "quick": Preset(
             lstm("sort", length=4, hidden_size=32, max_updates=4, batch_size=64,
-                 iterations=1000, learning_rate=2e-2),
-            repeats=2, repeat_rate=2e-2, one_update_rate=2e-2,
+                 iterations=1000),
+            repeats=2, repeat_rate=1e-2, one_update_rate=1e-2,
         ),
         "course": Preset(
-            lstm("sort", length=8, hidden_size=48, max_updates=3, tau=1e-4, iterations=9000,
-                 learning_rate=2e-2, decay=0.9),
-            repeats=2, repeat_rate=2e-2, one_update_rate=2e-2,
+            lstm("sort", length=8, hidden_size=48, max_updates=3, tau=1e-4, iterations=8000,
+                 learning_rate=1e-2, decay=0.9, weight_decay=0.01),
+            repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
         ),
         "paper": paper("sort", "lstm", 512, 16),
     },

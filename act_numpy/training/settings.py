@@ -43,7 +43,9 @@ class Settings:
     seed: int = 0
     iterations: int = 4000
     batch_size: int = 128
+    optimizer: str = "adam"  # or "muon"
     learning_rate: float = 1e-2
+    muon_scale: float = 1.0  # Muon's learning rate, as a multiple of learning_rate
     decay: float = 0.5  # over this last share of the run, the learning rate falls to zero
     curriculum: float = 0.0  # over this first share, the largest difficulty rises to the task's
     max_difficulty: int | None = None  # train up to this one only; evaluation still covers all
@@ -56,6 +58,7 @@ class Settings:
             if not str(getattr(self, name)).startswith(CUSTOM):
                 check_choice(name, getattr(self, name), choices)
         check_choice("model", self.model, MODELS)
+        check_choice("optimizer", self.optimizer, ["adam", "muon"])
         for name, low, high in (
             ("hidden_size", 1, MAX_WIDTH),
             ("max_updates", 1, MAX_UPDATES),
@@ -71,6 +74,7 @@ class Settings:
             ("beta", math.inf, "[)"),
             ("lambda_p", 1, "()"),
             ("learning_rate", math.inf, "()"),
+            ("muon_scale", math.inf, "()"),
             ("decay", 1, "[]"),
             ("curriculum", 1, "[]"),
             ("clip_norm", math.inf, "[)"),

@@ -4,6 +4,7 @@ import pytest
 import act_numpy as act
 from act_numpy.training.adam import Adam
 from act_numpy.training.loop import Learner, curriculum, learning_rate, training_loop
+from act_numpy.training.muon import muon_change
 from act_numpy.training.objective import Loss, act_loss
 from act_numpy.training.targets import count_errors
 
@@ -21,6 +22,15 @@ def test_adam_leaves_no_subnormal_numbers():
     for _ in range(1000):
         adam.change(np.zeros(1, np.float32), 0.01)
     assert adam.m == 0
+
+
+@pytest.mark.parametrize("shape", [(12, 5), (5, 12)])
+def test_muon_keeps_the_directions_and_evens_out_their_sizes(shape):
+    U, _, Vt = np.linalg.svd(np.random.default_rng(0).normal(size=shape), full_matrices=False)
+    sizes = U.T @ muon_change(U * [30, 9, 3, 1, 0.3] @ Vt, 0.1) @ Vt.T / (-0.1 * np.sqrt(12))
+    assert np.diag(sizes) == pytest.approx(1, abs=0.35)
+    assert sizes == pytest.approx(np.diag(np.diag(sizes)))
+    assert not muon_change(np.zeros(shape), 0.1).any()
 
 
 def test_schedules():

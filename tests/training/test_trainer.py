@@ -45,7 +45,9 @@ def test_the_summary_adds_up(tiny):
 
 
 @pytest.mark.parametrize(
-    "changes", [{"curriculum": 0.5}, {"target_error": 0.9}, {"model": "pondernet"}], ids=str
+    "changes",
+    [{"curriculum": 0.5, "optimizer": "muon"}, {"target_error": 0.9}, {"model": "pondernet"}],
+    ids=str,
 )
 @pytest.mark.parametrize("stop", [3, 25, 40])
 def test_a_resumed_run_equals_an_unbroken_one(tiny, tmp_path, changes, stop):
