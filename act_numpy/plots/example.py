@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from act_numpy.plots.style import BLACK, TEXT_SIZE, colour_bar, labelled, whole_numbers
+from act_numpy.plots.style import BLACK, TEXT_SIZE, colour_bar, labelled, new_axes, whole_numbers
 
 
 def plot_updates_by_step(
@@ -19,8 +19,7 @@ def plot_updates_by_step(
     ax: Axes | None = None,
 ) -> Figure:
     """For each step a pile of N blocks shaded by pⁿ, its input below and a note above."""
-    if ax is None:
-        ax = Figure(figsize=(max(7, 2 + 0.85 * len(p)), 5), layout="constrained").subplots()
+    ax = new_axes(ax, width=max(7, 2 + 0.85 * len(p)))
     shades = ScalarMappable(Normalize(0, 1), "Blues")
     for t, (weights, note) in enumerate(zip(p, notes, strict=True)):
         N, colours = len(weights), shades.to_rgba(np.array(weights))

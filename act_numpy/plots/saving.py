@@ -1,6 +1,5 @@
 """The standard figures of some runs, as PNG files."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from act_numpy.plots.curves import (
     plot_updates_by_difficulty,
 )
 from act_numpy.plots.halting import plot_halting_budget, plot_halting_distribution
+from act_numpy.plots.style import as_png
 from act_numpy.plots.sweep import (
     plot_error_against_updates,
     plot_error_by_tau,
@@ -31,9 +31,7 @@ from act_numpy.training.sweep import Sweep
 def save_figures(figures: Mapping[str, Figure], folder: Path) -> list[Path]:
     paths = [folder / f"{name}.png" for name in figures]
     for path, figure in zip(paths, figures.values(), strict=True):
-        png = io.BytesIO()
-        figure.savefig(png, format="png", dpi=110)
-        write_atomically(path, png.getvalue())
+        write_atomically(path, as_png(figure))
     return paths
 
 

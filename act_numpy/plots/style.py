@@ -1,5 +1,6 @@
 """One look for every figure: large type, and colours that need no colour vision."""
 
+import io
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -22,9 +23,22 @@ DIFFICULTY = {
 }
 
 
-def new_axes(ax: Axes | None = None) -> Axes:
+class Picture(Figure):
+    """A Figure that a notebook shows even where pyplot has never been loaded."""
+
+    def _repr_png_(self) -> bytes:
+        return as_png(self)
+
+
+def as_png(figure: Figure) -> bytes:
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=110)
+    return png.getvalue()
+
+
+def new_axes(ax: Axes | None = None, width: float = 7) -> Axes:
     """The given Axes, or one on a figure of its own."""
-    return ax or Figure(figsize=(7, 4.6), layout="constrained").subplots()
+    return ax or Picture(figsize=(width, 4.6), layout="constrained").subplots()
 
 
 def labelled(ax: Axes, x: str, y: str, title: str = "", legend: bool = False) -> Figure:

@@ -66,9 +66,9 @@ def plot_error_against_updates(sweep: Sweep, ax: Axes | None = None) -> Figure:
         summaries = [summary_of(run) for run in runs]
         marker = {"-": "o", "--": "s", ":": "^"}[style["linestyle"]]
         face = style["color"] if marker == "o" else "none"
-        look = {"linestyle": "", "marker": marker, "markersize": 9, "mec": BLACK, "mfc": face}
+        style |= {"linestyle": "", "marker": marker, "markersize": 9, "mec": BLACK, "mfc": face}
         x, y = [s.mean_updates for s in summaries], [100 * s.sequence_error for s in summaries]
-        ax.plot(x, y, **style | look)
+        ax.plot(x, y, **style)
     return with_tau_bar(sweep, ax, "mean updates N", ERROR)
 
 

@@ -36,6 +36,10 @@ def test_the_budget_is_spent_bar_by_bar():
     assert bars.ravel() == pytest.approx([0, 0.1, 0.1, 0.3, 0.4, 0.4, 0.8, 0.2, 0.8, 0.4])
 
 
+def test_a_figure_shows_itself_in_a_notebook():
+    assert plots.plot_halting_budget([1])._repr_png_().startswith(b"\x89PNG")
+
+
 def test_the_heat_map_has_a_column_for_each_difficulty(run):
     image = plots.plot_halting_distribution(run).axes[0].images[0].get_array()
     for column, level in zip(image.T, run.summary.by_difficulty, strict=True):
