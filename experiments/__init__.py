@@ -1,0 +1,6 @@
+"""The runs behind docs/results.md and the pretrained weights.
+
+python -m experiments.run NAME...    train what has no record yet
+python -m experiments.report         write docs/results.md from the records
+python -m experiments.ship           copy the median course runs into the package
+"""

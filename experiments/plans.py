@@ -1,0 +1,77 @@
+"""Which runs each experiment consists of, by name."""
+
+from act_numpy.tasks import TASKS
+from act_numpy.training.presets import preset
+from act_numpy.training.settings import Settings
+from act_numpy.training.sweep import TAUS
+
+Plan = dict[str, Settings]
+
+TARGET_ERROR = 0.02
+TUNING_SEED = 100  # none of the reported seeds
+SEEN_BITS = 6
+BASELINE_RATES = {
+    "parity": (2e-3, 5e-3, 1e-2),
+    "logic": (4e-3, 8e-3, 1.6e-2),
+    "addition": (5e-3, 1e-2, 2e-2),
+    "sort": (5e-3, 1e-2, 2e-2, 4e-2),
+}
+DEMO_RATES = 3e-3, 1e-2, 2e-2, 5e-2, 1e-1
+
+
+def on_seeds(models: Plan, seeds: int) -> Plan:
+    return {
+        f"{name}-seed{seed}": settings.changed(seed=seed)
+        for seed in range(seeds)
+        for name, settings in models.items()
+    }
+
+
+def baselines(task: str, size: str) -> Plan:
+    return {"repeat": preset(task, size, model="repeat"), "one": preset(task, size, repeats=1)}
+
+
+def grid_and_controller(task: str) -> Plan:
+    grid = {f"tau{tau:g}": preset(task, tau=tau) for tau in TAUS}
+    return grid | {"controller": preset(task, target_error=TARGET_ERROR)}
+
+
+def baseline_rates(task: str) -> Plan:
+    """Each baseline at several learning rates, for a fifth of the iterations."""
+    return {
+        f"{name}-rate{rate:g}": settings.changed(
+            learning_rate=rate, iterations=settings.iterations // 5, seed=TUNING_SEED
+        )
+        for name, settings in baselines(task, "course").items()
+        for rate in BASELINE_RATES[task]
+    }
+
+
+def demo_rates() -> Plan:
+    models = {f"rate{r:g}": preset("parity", repeats=1, learning_rate=r) for r in DEMO_RATES}
+    return on_seeds(models, 3)
+
+
+def five_models() -> Plan:
+    return baselines("parity", "quick") | {
+        "tau0.001": preset("parity", tau=0.001),
+        "controller": preset("parity", target_error=TARGET_ERROR),
+        "pondernet": preset("parity", model="pondernet"),
+    }
+
+
+def unseen_bits() -> Plan:
+    return {name: s.changed(max_difficulty=SEEN_BITS) for name, s in five_models().items()}
+
+
+PLANS: dict[str, Plan] = {
+    "demo-rates": demo_rates(),
+    "quick-parity": on_seeds(grid_and_controller("parity") | five_models(), 10),
+    "quick-logic": on_seeds(grid_and_controller("logic"), 3),
+    "unseen-bits": on_seeds(unseen_bits(), 3),
+    **{f"rates-{task}": baseline_rates(task) for task in TASKS},
+    **{
+        f"course-{task}": on_seeds({"act": preset(task, "course")} | baselines(task, "course"), 3)
+        for task in TASKS
+    },
+}

@@ -1,0 +1,49 @@
+"""The committed records: one line of JSON for each run, one file for each experiment."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from act_numpy.training.parallel import Outcome
+from act_numpy.training.run import summary_of
+from experiments.plans import PLANS
+
+ROOT = Path(__file__).parents[1]
+RECORDS = ROOT / "experiments" / "records"
+RUNS = ROOT / "runs" / "experiments"  # the weights, which are not committed
+
+Record = dict[str, Any]
+
+
+def load(experiment: str) -> dict[str, Record]:
+    """The records that were made with the settings of today's plan, in the plan's order."""
+    path = RECORDS / f"{experiment}.jsonl"
+    lines = path.read_text("utf-8").splitlines() if path.exists() else []
+    records = [json.loads(line) for line in lines]
+    return {
+        name: record
+        for name, settings in PLANS[experiment].items()
+        for record in records
+        if (record["run"], record["settings"]) == (name, asdict(settings))
+    }
+
+
+def add(experiment: str, outcome: Outcome) -> None:
+    assert outcome.run
+    summary = summary_of(outcome.run).to_dict()
+    for level in summary["by_difficulty"]:
+        del level["mean_p"], level["share_by_updates"], level["mean_ponder"]
+    record = {"run": outcome.name, "seconds": outcome.seconds} | summary
+    rounded = json.loads(json.dumps(record), parse_float=lambda text: float(f"{float(text):.5g}"))
+    line = json.dumps(rounded | {"settings": asdict(outcome.settings)}, separators=(",", ":"))
+    with (RECORDS / f"{experiment}.jsonl").open("a", encoding="utf-8") as file:
+        file.write(line + "\n")
+
+
+def by_model(experiment: str) -> dict[str, list[Record]]:
+    """The records of each model, one for every seed."""
+    groups: dict[str, list[Record]] = {}
+    for name, record in load(experiment).items():
+        groups.setdefault(name.partition("-seed")[0], []).append(record)
+    return groups
