@@ -8,6 +8,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 from act_numpy.arrays import Array
 from act_numpy.layers import (
     expected_loss,
@@ -45,8 +47,11 @@ def checked(function: F, check: Callable[..., None]) -> F:
         call.apply_defaults()
         for name, value in call.arguments.items():
             if signature.parameters[name].annotation == Array:
-                call.arguments[name] = real_array(name, value)
-                check_finite(name, call.arguments[name])
+                array = real_array(name, value)
+                check_finite(name, array)
+                if array.ndim == 0 and np.ndim(first := call.args[0]):
+                    array = array.astype(first.dtype)  # a plain number follows the arrays
+                call.arguments[name] = array
         check(*call.args)
         return function(*call.args)
 

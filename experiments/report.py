@@ -112,11 +112,11 @@ def controller(task: str) -> str:
     grid = [seeds for name, seeds in groups.items() if name.startswith("tau")]
     ours = groups["controller"]
     error, N = middle(ours, "sequence_error"), middle(ours, "mean_updates")
-    verdict = f"The controller's median error {'meets' if error <= TARGET_ERROR else 'misses'} the target. "
+    verdict = f"The controller {'meets' if error <= TARGET_ERROR else 'misses'} the target. "
     if meeting := [seeds for seeds in grid if middle(seeds, "sequence_error") <= TARGET_ERROR]:
         best = min(meeting, key=lambda seeds: middle(seeds, "mean_updates"))
-        ratio = N / middle(best, "mean_updates")
-        verdict += f"Its median N is {ratio:.2f} times that of the cheapest grid cell that meets it ({best[0]['model']})."
+        verdict += f"Its median N is {N / middle(best, 'mean_updates'):.2f} times that of "
+        verdict += f"the cheapest grid cell that meets it ({best[0]['model']})."
     else:
         verdict += "No cell of the grid meets it."
     final = " ".join(f"{record['tau']:.2g}" for record in ours)

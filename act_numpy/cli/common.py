@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from act_numpy.files import new_numbered_folder, writable_folder
+from act_numpy.files import as_path, new_numbered_folder, writable_folder
 from act_numpy.typed import parse_number, parse_whole_number
 from act_numpy.validation import MAX_SEED, InputError, check_whole_number
 
@@ -60,6 +60,12 @@ def argument_type(parse: Callable[[str], T]) -> Callable[[str], T]:
     return convert
 
 
+def parse_share(text: str) -> float:
+    """0.02 or 2%."""
+    percent = text.strip().endswith("%")
+    return parse_number(text.strip().removesuffix("%")) / (100 if percent else 1)
+
+
 def parse_seed(text: str) -> int:
     value = parse_whole_number(text)
     check_whole_number("a seed", value, 0, MAX_SEED)
@@ -74,7 +80,7 @@ seed = argument_type(parse_seed)
 @contextmanager
 def output_folder(out: str | None, name: str) -> Iterator[Path]:
     """The folder given with --out, or a new numbered one. A refused call leaves none behind."""
-    is_new = out is None or not Path(out).expanduser().exists()
+    is_new = out is None or not as_path(out).exists()
     folder = new_numbered_folder(name) if out is None else writable_folder(out)
     try:
         yield folder

@@ -1,8 +1,10 @@
 """Parse the call, run its command, and turn the outcome into output and an exit code."""
 
+import argparse
 import io
 import json
 import os
+import re
 import sys
 
 from act_numpy import __version__
@@ -39,12 +41,24 @@ def build_parser() -> Parser:
     return parser
 
 
+def parse(argv: list[str] | None) -> argparse.Namespace:
+    parser = build_parser()
+    args, rest = parser.parse_known_args(argv)
+    # argparse leaves over an example that follows a flag, or that starts like one: -+-
+    if rest and (args.run is not inspect.run or any(re.match("--?[a-z]", word) for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest and args.example:
+        parser.error("put the whole example in one pair of quotes")
+    args.example = rest or vars(args).get("example")
+    return args
+
+
 def dispatch(argv: list[str] | None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe could not encode τ and ρ
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        args = build_parser().parse_args(argv)
+        args = parse(argv)
         reply: Reply = args.run(args)
         print(json.dumps(reply.data, allow_nan=False) if args.json else reply.text, flush=True)
     except InputError as error:

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any, get_type_hints
 
-from act_numpy.cli.common import Parser, whole_number
+from act_numpy.cli.common import Parser, parse_share, whole_number
 from act_numpy.tasks import TASKS
 from act_numpy.training.settings import Settings
 from act_numpy.typed import parse_number, parse_whole_number
@@ -42,7 +42,7 @@ def chosen_changes(args: argparse.Namespace, **flags: Any) -> dict[str, Any]:
         is_whole = types[key] in (int, int | None)
         parse = str.lower if types[key] is str else parse_whole_number if is_whole else parse_number
         try:
-            value = parse(text)
+            value = parse_share(text) if key == "target_error" else parse(text)
         except InputError as error:
             raise InputError(f"--set {key}: {error}") from None
         if changes.setdefault(key, value) != value:

@@ -36,7 +36,12 @@ def run(args: argparse.Namespace) -> Reply:
 
     taus, seeds = (PAPER_TAUS, PAPER_SEEDS) if args.paper_grid else (TAUS, 3)
     with output_folder(args.out, f"sweep-{args.task}") as folder, ProgressLine() as progress:
-        note(f'to go on after a stop, repeat this command with --out "{folder}"')
+
+        def show(done: int, total: int) -> None:
+            if done == 0:
+                note(f'{total} runs; to go on after a stop, repeat this with --out "{folder}"')
+            progress.show("runs", done, total)
+
         result = sweep(
             args.task,
             args.preset or "quick",
@@ -44,7 +49,7 @@ def run(args: argparse.Namespace) -> Reply:
             seeds=seeds if args.seeds is None else args.seeds,
             out=folder,
             workers=args.workers,
-            callback=lambda done, total: progress.show("runs", done, total),
+            callback=show,
             **chosen_changes(args),
         )
         figures = sweep_figures(result) if result.by_model() else {}

@@ -1,5 +1,4 @@
 import argparse
-from pathlib import Path
 
 from act_numpy.cli.common import (
     Commands,
@@ -8,19 +7,19 @@ from act_numpy.cli.common import (
     argument_type,
     number,
     output_folder,
+    parse_share,
     seed,
     whole_number,
 )
 from act_numpy.cli.progress import ProgressLine, note
 from act_numpy.cli.settings_flags import add_settings_flags, chosen_changes
 from act_numpy.cli.summaries import summary_text
-from act_numpy.files import is_empty
+from act_numpy.files import as_path, is_empty
 from act_numpy.training.presets import preset
 from act_numpy.training.run import summary_of
 from act_numpy.training.settings import MODELS, Settings
 from act_numpy.training.storage import load_settings
 from act_numpy.training.trainer import train
-from act_numpy.typed import parse_number
 from act_numpy.validation import InputError
 
 
@@ -41,11 +40,6 @@ def add(commands: Commands) -> None:
     parser.add_argument("--model", type=str.lower, choices=MODELS, help="(default: act)")
     parser.add_argument("--out", metavar="DIR", help="the run's folder (default: runs/TASK-1, …)")
     parser.add_argument("--resume", action="store_true", help="go on with the run in --out")
-
-
-def parse_share(text: str) -> float:
-    percent = text.strip().endswith("%")
-    return parse_number(text.strip().removesuffix("%")) / (100 if percent else 1)
 
 
 def run(args: argparse.Namespace) -> Reply:
@@ -74,7 +68,7 @@ def chosen_settings(args: argparse.Namespace) -> Settings:
     if args.resume:
         if args.out is None:
             raise InputError("--resume needs the run's folder: add --out DIR")
-        folder = Path(args.out).expanduser()
+        folder = as_path(args.out)
         if not (folder.is_dir() and is_empty(folder)):  # empty: killed before its first write
             saved = load_settings(folder)
             if saved.task != args.task:
@@ -82,8 +76,12 @@ def chosen_settings(args: argparse.Namespace) -> Settings:
             settings = settings if args.preset else saved.changed(**changes)
     for name, used in (
         ("tau", settings.model == "act" and settings.target_error is None),
-        ("repeats", settings.model == "repeat"),
+        ("epsilon", settings.model == "act"),
+        ("max_updates", settings.model != "repeat"),
+        ("beta", settings.model == "pondernet"),
+        ("lambda_p", settings.model == "pondernet"),
+        ("muon_scale", settings.optimizer == "muon"),
     ):
         if name in changes and not used:
-            raise InputError(f"{name} would have no effect on {settings.label}: leave it out")
+            raise InputError(f"{name} would have no effect on this run: leave it out")
     return settings

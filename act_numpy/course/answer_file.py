@@ -1,12 +1,10 @@
 """A file of typed answers, however it was saved: one `name = numbers` on each line."""
 
-import codecs
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from act_numpy.course.worksheet import QUESTIONS
-from act_numpy.files import PathLike
+from act_numpy.files import PathLike, as_path, decoded
 from act_numpy.validation import InputError
 
 MAX_FILE_SIZE = 100_000  # bytes
@@ -64,7 +62,7 @@ def tidied(line: str) -> str:
 
 def read_text(path: PathLike) -> str:
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with as_path(path).open("rb") as file:
             content = file.read(MAX_FILE_SIZE + 1)
     except OSError as error:
         raise InputError(f"cannot read {path} ({error.strerror}): name your answer sheet") from None
@@ -74,17 +72,3 @@ def read_text(path: PathLike) -> str:
     if "\0" in text or text.startswith(("{\\rtf", "%PDF", "PK\x03\x04")):
         raise InputError(f"{path} is not plain text: save it as a .txt file")
     return text
-
-
-def decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return content.decode("utf-32", "replace")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    for encoding, high_bytes in ("utf-16-le", content[1::2]), ("utf-16-be", content[::2]):
-        if high_bytes.count(0) > len(high_bytes) / 2:  # no mark, but ASCII letters show the order
-            return content.decode(encoding, "replace")
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")  # what older Windows editors write

@@ -125,8 +125,10 @@ def compare(
         status = "wrong"
     elif jumps:
         status = "discontinuity"
-    elif all(max(abs(c.analytic), abs(c.numeric)) <= c.allowed for c in comparisons):
-        status = "below rounding" if dx.any() else "not exercised"
+    elif not dx.any():
+        status = "not exercised"
+    elif max(c.allowed for c in comparisons) > max(2 * tolerance, 1e-3) * abs(dx).max():
+        status = "below rounding"  # an error of 0.1% could have gone unseen
     else:
         status = "ok"
     notes = []

@@ -12,8 +12,8 @@ from act_numpy.gradcheck.report import Comparison
 Terms = Callable[[Array], Array | None]
 
 SMALLER_STEPS = 0.1, 0.01, 0.001
-ROUNDING = 16 * float(np.finfo(np.float64).eps)
-MOST_SCATTER = 1e-8
+ROUNDING = 8 * float(np.finfo(np.float64).eps)
+MOST_NOISE = 1e-8
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,12 @@ def central_difference(terms: Terms, x: Array, direction: Array, step: float) ->
         return None
     # Subtracting before summing cancels the untouched terms exactly.
     value = float((above - below).sum()) / (2 * step)
-    return Slope(value, ROUNDING * float(np.linalg.norm(above)) / step, step)
+    # Rounding in the terms that moved is in the value. The others may hide a slope too small to
+    # move them, but a large bystander must not excuse an error in the rest.
+    moved = above != below
+    hidden = ROUNDING * float(np.linalg.norm(above[~moved])) / step
+    seen = ROUNDING * float(np.linalg.norm(above[moved])) / step
+    return Slope(value, seen + min(hidden, MOST_NOISE) if moved.any() else hidden, step)
 
 
 def slope_beside_jumps(terms: Terms, x: Array, direction: Array, step: float) -> Slope | None:
@@ -50,7 +55,7 @@ def second_opinion(
     """
     others = (central_difference(terms, x, direction, step * f) for f in (0.7, 0.3, 0.1))
     values = [first.numeric, *(slope.value for slope in others if slope)]
-    scatter = min(max(values) - min(values), MOST_SCATTER)
+    scatter = min(max(values) - min(values), MOST_NOISE)
     nearest = min(values, key=lambda value: abs(value - first.analytic))
     second = Comparison(first.where, first.analytic, nearest, first.allowed + scatter)
     return second if second.excess <= 1 else first

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from act_numpy.arrays import Array
-from act_numpy.tasks.batch import Batch, draw_from, length_mask
-from act_numpy.validation import check_whole_number
+from act_numpy.tasks.batch import Batch, draw_difficulties, length_mask
+from act_numpy.validation import InputError, check_whole_number
 
 END = 10  # the class of a place past the sum's last digit
 
@@ -48,11 +48,13 @@ class Addition:
     ) -> Batch:
         shape = self.numbers, batch_size
         mask = length_mask(rng.integers(1, self.numbers + 1, batch_size), self.numbers)
-        counts = draw_from(rng, difficulties or self.difficulties, shape) * mask
+        counts = draw_difficulties(self, rng, difficulties, shape) * mask
         return self.encode(rng.integers(np.int64(10) ** counts), counts)
 
     def encode(self, values: Array, counts: Array) -> Batch:
         """values: (T, B), each written with counts (T, B) digits; a count of 0 is padding."""
+        if counts.max() > self.digits or ((values < 0) | (values >= np.int64(10) ** counts)).any():
+            raise InputError(f"each value must fit in its count of digits, at most {self.digits}")
         mask = counts > 0
         one_hot = written_out(values, counts, self.digits)[..., None] == np.arange(10)
         x = one_hot.reshape(*mask.shape, -1).astype(np.float32)

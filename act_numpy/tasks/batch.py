@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from act_numpy.arrays import Array
+from act_numpy.validation import InputError
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,17 @@ class Task(Protocol):
         """Fresh examples, with each difficulty drawn evenly from a part of `self.difficulties`."""
 
 
-def draw_from(rng: np.random.Generator, values: range, shape: int | tuple[int, ...]) -> Array:
-    return rng.integers(values.start, values.stop, shape)
+def draw_difficulties(
+    task: Task, rng: np.random.Generator, chosen: range | None, shape: int | tuple[int, ...]
+) -> Array:
+    """Evenly from the chosen difficulties, or from all of the task's."""
+    every = task.difficulties
+    chosen = every if chosen is None else chosen
+    if not isinstance(rng, np.random.Generator):
+        raise InputError(f"rng must be like np.random.default_rng(0), not {rng!r}")
+    if not (isinstance(chosen, range) and chosen and chosen[0] in every and chosen[-1] in every):
+        raise InputError(f"difficulties must be a range within {every}, not {chosen!r}")
+    return chosen.start + chosen.step * rng.integers(len(chosen), size=shape)
 
 
 def length_mask(lengths: Array, steps: int) -> Array:

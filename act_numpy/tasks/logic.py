@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from act_numpy.arrays import Array
-from act_numpy.tasks.batch import Batch, draw_from, length_mask
-from act_numpy.validation import check_whole_number
+from act_numpy.tasks.batch import Batch, draw_difficulties, length_mask
+from act_numpy.validation import InputError, check_whole_number
 
 GATES = {  # the outputs for (P, Q) = TT, TF, FT, FF
     "NOR": (0, 0, 0, 1),
@@ -55,13 +55,15 @@ class Logic:
     ) -> Batch:
         shape = self.vectors, batch_size
         mask = length_mask(rng.integers(1, self.vectors + 1, batch_size), self.vectors)
-        counts = draw_from(rng, difficulties or self.difficulties, shape) * mask
+        counts = draw_difficulties(self, rng, difficulties, shape) * mask
         gates = rng.integers(len(GATES), size=(*shape, self.gates))
         b0, b1 = rng.integers(2, size=batch_size), rng.integers(2, size=shape)
         return self.encode(b0, b1, gates, counts)
 
     def encode(self, b0: Array, b1: Array, gates: Array, counts: Array) -> Batch:
         """b0: (B,), b1: (T, B), gates: (T, B, gates), of which the first counts (T, B) apply."""
+        if counts.max() > self.gates:
+            raise InputError(f"a vector holds at most {self.gates} gates, not {counts.max()}")
         mask = counts > 0
         used = np.arange(self.gates) < counts[..., None]
         x = np.zeros((*mask.shape, self.input_size), np.float32)

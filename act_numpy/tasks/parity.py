@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from act_numpy.arrays import Array
-from act_numpy.tasks.batch import Batch, draw_from
+from act_numpy.tasks.batch import Batch, draw_difficulties
 from act_numpy.validation import check_choice, check_whole_number
 
 
@@ -38,7 +38,7 @@ class Parity:
     def sample(
         self, rng: np.random.Generator, batch_size: int, difficulties: range | None = None
     ) -> Batch:
-        counts = draw_from(rng, difficulties or self.difficulties, batch_size)
+        counts = draw_difficulties(self, rng, difficulties, batch_size)
         signs = 2 * rng.integers(2, size=(batch_size, self.bits), dtype=bool).view(np.int8) - 1
         vectors = signs * (np.arange(self.bits) < counts[:, None])
         if self.layout == "scattered":
@@ -47,7 +47,7 @@ class Parity:
 
     def encode(self, vectors: Array) -> Batch:
         """vectors: (B, bits) of −1, 0 and 1"""
-        x = vectors[None].astype(np.float32)
+        x = np.array([vectors], np.float32)
         odd = (x == 1).sum(axis=2, keepdims=True) % 2
         mask = np.ones(x.shape[:2], bool)
         return Batch(x, mask, odd, mask, difficulty=(x != 0).sum(axis=2))

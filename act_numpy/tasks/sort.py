@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from act_numpy.arrays import Array
-from act_numpy.tasks.batch import Batch, draw_from, length_mask
+from act_numpy.tasks.batch import Batch, draw_difficulties, length_mask
 from act_numpy.validation import check_whole_number
 
 
@@ -36,7 +36,7 @@ class Sort:
     def sample(
         self, rng: np.random.Generator, batch_size: int, difficulties: range | None = None
     ) -> Batch:
-        lengths = draw_from(rng, difficulties or self.difficulties, batch_size)
+        lengths = draw_difficulties(self, rng, difficulties, batch_size)
         return self.encode(rng.standard_normal((lengths.max(), batch_size), np.float32), lengths)
 
     def encode(self, values: Array, lengths: Array) -> Batch:

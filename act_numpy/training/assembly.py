@@ -61,6 +61,11 @@ def draw(task: Task, rng: np.random.Generator, size: int, difficulties: range) -
     return batch if type(task) in TASKS.values() else checked_batch(batch, task.output_size)
 
 
+def measuring_batch_size(settings: Settings) -> int:
+    """Small batches are slow, and without a backward pass there is memory for larger ones."""
+    return min(8 * settings.batch_size, max(settings.batch_size, 256))
+
+
 def check_fit(settings: Settings, task: Task, net: Model) -> None:
     """Try a few of the hardest examples, to refuse a run before anything big is allocated."""
     if settings.max_difficulty is not None:
@@ -71,4 +76,4 @@ def check_fit(settings: Settings, task: Task, net: Model) -> None:
         check_single_step(steps)
     updates = {"act": 1, "repeat": settings.repeats, "pondernet": settings.max_updates}
     width = max(task.output_size, *net.param_shapes["W_x"])
-    check_pass_size(steps, settings.batch_size, updates[settings.model], width)
+    check_pass_size(steps, measuring_batch_size(settings), updates[settings.model], width)

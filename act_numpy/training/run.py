@@ -7,7 +7,7 @@ import numpy as np
 
 from act_numpy.arrays import Params
 from act_numpy.tasks.batch import Task
-from act_numpy.training.assembly import Model
+from act_numpy.training.assembly import Model, measuring_batch_size
 from act_numpy.training.evaluation import Measures, measure
 from act_numpy.training.settings import Settings
 from act_numpy.validation import MAX_SEED, InputError, check_whole_number
@@ -58,6 +58,8 @@ class Summary(Measures):
 
 @dataclass(repr=False)
 class Run:
+    """What `train` and `load_run` return. Use it with run.network.predict(run.params, x)."""
+
     settings: Settings
     task: Task
     network: Model
@@ -71,7 +73,7 @@ class Run:
         return self.records[-1].iteration if self.records else 0
 
     def measure(self, difficulties: range, rng: np.random.Generator, examples: int) -> Measures:
-        batch_size = min(8 * self.settings.batch_size, max(self.settings.batch_size, 256))
+        batch_size = measuring_batch_size(self.settings)
         return measure(
             self.network, self.params, self.task, difficulties, rng, examples, batch_size
         )
@@ -82,6 +84,8 @@ class Run:
 
 def evaluate(run: Run, seed: int | None = None) -> Summary:
     """Measure the run on fresh examples. Without a seed, the run's own seed draws them."""
+    if not isinstance(run, Run):
+        raise InputError(f"evaluate takes a run, not {run!r}: open a folder with load_run")
     settings, levels = run.settings, run.task.difficulties
     seed = settings.seed if seed is None else seed
     check_whole_number("seed", seed, 0, MAX_SEED)

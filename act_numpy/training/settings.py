@@ -1,4 +1,4 @@
-"""Everything that decides a run. The same settings give the same run."""
+"""The settings of a run. The same settings give the same run."""
 
 import math
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -26,6 +26,8 @@ CUSTOM = "custom:"  # with the class name after it, this stands for a user's own
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """Everything that decides a run. `preset` gives tested values to start from."""
+
     task: str = "parity"
     task_options: dict[str, Any] = field(default_factory=dict)  # such as {"bits": 8}
     cell: str = "rnn"
@@ -82,6 +84,8 @@ class Settings:
             ("weight_decay", 1, "[]"),
         ):
             check_number(name, getattr(self, name), 0, end, brackets)
+        if self.repeats != 1 and self.model != "repeat":
+            raise InputError(f"repeats needs model 'repeat', and the model is {self.model!r}")
         if self.max_difficulty is not None:
             check_whole_number("max_difficulty", self.max_difficulty, 0)
         if self.target_error is not None:

@@ -12,14 +12,14 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
 import numpy as np
 
 from act_numpy.arrays import Params
-from act_numpy.files import PARTIAL, PathLike, write_atomically, write_csv, write_json
+from act_numpy.files import PARTIAL, PathLike, as_path, write_atomically, write_csv, write_json
 from act_numpy.network.cells import Cell
 from act_numpy.network.inputs import checked_params
 from act_numpy.tasks import TASKS
@@ -48,15 +48,20 @@ def save_checkpoint(folder: Path, run: Run, adam: Adam, controller: TauControlle
     control = np.array([controller.tau, controller.running_error])
     state = {"adam_m": adam.m, "adam_v": adam.v, "controller": control, "records": records}
     save_arrays(folder / CHECKPOINT, run.params | state)
-    write_csv(folder / METRICS, COLUMNS, map(asdict, run.records))
+    save_metrics(folder, run)
 
 
 def save_finished(folder: Path, run: Run, summary: Summary) -> None:
-    write_csv(folder / METRICS, COLUMNS, map(asdict, run.records))
+    save_metrics(folder, run)
     save_arrays(folder / WEIGHTS, run.params)
     write_json(folder / SUMMARY, summary.to_dict() | {"records": list(map(astuple, run.records))})
     for leftover in folder / CHECKPOINT, *folder.glob(f".*{PARTIAL}"):
         leftover.unlink(missing_ok=True)
+
+
+def save_metrics(folder: Path, run: Run) -> None:
+    with suppress(PermissionError):  # a spreadsheet that holds the file must not end the run
+        write_csv(folder / METRICS, COLUMNS, map(asdict, run.records))
 
 
 def save_arrays(path: Path, arrays: Params) -> None:
@@ -129,7 +134,7 @@ def load_settings(folder: Path) -> Settings:
 
 def run_folder(path: PathLike) -> Path:
     if not str(path).startswith(PRETRAINED):
-        return Path(path).expanduser()
+        return as_path(path)
     task = str(path).removeprefix(PRETRAINED)
     check_choice("pretrained task", task, TASKS)
     return Path(__file__).parents[1] / "pretrained" / task

@@ -66,17 +66,19 @@ def sweep(
     """
     if workers is not None:
         check_whole_number("workers", workers, 1, 1024)
-    runs = grid(task, preset_name, list(taus), seeds, changes)
+    taus = list(taus) if isinstance(taus, Iterable) else [taus]
+    runs = grid(task, preset_name, taus, seeds, changes)
     for settings in {settings.label: settings for settings in runs.values()}.values():
         check_fit(settings, *assemble(settings, None, None))
     folder = None if out is None else claim_sweep_folder(out)
 
     ended: dict[str, Outcome] = {}
+    report = callback or (lambda done, total: None)
+    report(0, len(runs))
     with closing(train_all(runs, folder, executor, workers)) as outcomes:
         for outcome in outcomes:
             ended[outcome.name] = outcome
-            if callback:
-                callback(len(ended), len(runs))
+            report(len(ended), len(runs))
     result = Sweep([ended[name] for name in runs])
     if folder:
         write_csv(folder / RESULTS, list(result.rows()[0]), result.rows())

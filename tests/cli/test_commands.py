@@ -49,6 +49,8 @@ def test_inspect_a_random_example(cli, task):
 def test_inspect_a_typed_example(cli):
     steps = cli("inspect", "pretrained:addition", "138 392", "77", "--json").json["steps"]
     assert [step["target"] for step in steps] == [None, "530", "607"]
+    (step,) = cli("inspect", "pretrained:parity", "--json", "-+-+").json["steps"]
+    assert (step["input"], step["target"]) == ("-+-+", "even")
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,12 @@ def test_inspect_a_typed_example(cli):
         (["train", "chess"], "invalid choice: 'chess'"),
         ([*TINY, "--tau", "-1e-2"], "tau must be a number in [0, inf)"),
         ([*TINY, "--tau", "nan"], "--tau"),
-        ([*TINY, "--tau=0.1", "--repeat=2"], "tau would have no effect on 2 repeats"),
+        ([*TINY, "--tau=0.1", "--repeat=2"], "tau would have no effect"),
+        ([*TINY, "--set=beta=0.5"], "beta would have no effect"),
+        ([*TINY, "--repeat=2", "--model=act"], "repeats needs model"),
+        (["evaluate", "~nobody-at-all/run"], "does not exist"),
+        (["sweep", "parity", "--taus", "-1"], "tau must be"),
+        (["train", "sort", "--preset=paper", "--repeat=32"], "over the limit"),
         ([*TINY, "--tau=0.1", "--target-error=0.02"], "tau would have no effect"),
         ([*TINY, "--target-error=2"], "0.02 means 2%"),
         ([*TINY, "--seed=-1"], "seed must be"),

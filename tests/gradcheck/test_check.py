@@ -56,6 +56,12 @@ def test_right_gradients_that_are_hard_to_measure_pass(f, df, x):
     assert check(f, df, x).passed
 
 
+def test_large_outputs_do_not_excuse_a_wrong_gradient():
+    assert not check(lambda x: x + 1e6, lambda x: 1.001, np.arange(50))
+    assert not check(lambda x: x * [0, 0.01] + [1e7, 0], lambda x: [0, 0.01001], [1, 1])
+    assert check(lambda x: x + 1e9, lambda x: 1).arrays["x"].status == "below rounding"
+
+
 def test_zero_against_zero_is_not_exercised():
     report = check(lambda x: 0 * x, lambda x: 0)
     assert report.arrays["x"].status == "not exercised" and "nan" not in str(report)

@@ -51,7 +51,7 @@ def test_p_is_a_distribution_in_the_precision_of_h(dtype, epsilon):
     assert halting.p.sum(axis=0) == pytest.approx(1, abs=1e-6)
     assert ((halting.remainder > 0) & (halting.remainder <= 1)).all()
     assert halting.p.dtype == halting.remainder.dtype == dtype
-    assert act.halting_distribution_backward(h, halting.remainder, cache).dtype == dtype
+    assert act.halting_distribution_backward(h, 0.1, cache).dtype == dtype
 
 
 def test_the_sum_of_p_has_no_gradient():

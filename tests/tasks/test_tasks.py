@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from act_numpy import Addition, Logic, Parity, Sort
+from act_numpy import Addition, InputError, Logic, Parity, Sort
 from act_numpy.course.examples import typed_example
 
 GATES = [
@@ -91,6 +91,17 @@ def test_a_batch_is_seeded_and_can_have_one_difficulty(task):
     first, again = (task.sample(np.random.default_rng(0), 50, range(3, 4)) for _ in range(2))
     np.testing.assert_equal(vars(first), vars(again))
     assert (first.difficulty[first.mask] == 3).all()
+
+
+def test_what_does_not_fit_the_task_is_refused():
+    rng = np.random.default_rng(0)
+    assert set(Parity().sample(rng, 99, range(2, 7, 2)).difficulty.flat) == {2, 4, 6}
+    with pytest.raises(InputError, match=r"within range\(1, 4\)"):
+        Logic(gates=3).sample(rng, 2, range(10, 11))
+    with pytest.raises(InputError, match="default_rng"):
+        Sort().sample(0, 2)
+    with pytest.raises(InputError, match="at most 3"):
+        Addition(digits=3).encode(np.array([[1038], [392]]), np.array([[4], [3]]))
 
 
 def test_the_papers_sizes():

@@ -67,6 +67,16 @@ def test_files_saved_again_on_windows_still_open(runs, encoding):
     assert (after.settings, after.records) == (before.settings, before.records)
 
 
+def test_a_locked_metrics_file_does_not_end_the_run(tiny, tmp_path, monkeypatch):
+    def replace(partial, path, real=Path.replace):
+        if path.name == "metrics.csv":
+            raise PermissionError
+        real(partial, path)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    assert train(tiny.changed(iterations=1), tmp_path).summary == load_run(tmp_path).summary
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     write_atomically(tmp_path / "file", b"old")
     monkeypatch.setattr("os.fsync", lambda _: 1 / 0)

@@ -3,8 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from act_numpy.course.answer_file import decoded
-from act_numpy.files import PathLike, writable_folder
+from act_numpy.files import PathLike, as_path, decoded, writable_folder
 from act_numpy.validation import InputError
 
 ANSWERS = "answers.py"
@@ -26,7 +25,7 @@ def start_lab(folder: PathLike) -> Path:
 
 def find_answers(place: PathLike) -> Path:
     """`place` is the lab's folder, or a Python file of any name."""
-    path = Path(place).expanduser()
+    path = as_path(place)
     if path.suffix.lower() != ".py" and path.is_file():
         raise InputError(f"{path} is not a .py file: name the folder that holds {ANSWERS}")
     if path.suffix.lower() != ".py" or path.is_dir():
