@@ -56,7 +56,7 @@ PRESETS = {
         "course": Preset(
             rnn("parity", hidden_size=128, max_updates=4, tau=5e-3, batch_size=256,
                 iterations=42_000, learning_rate=3e-3, curriculum=0.6, decay=0.4),
-            repeats=2, repeat_rate=2e-3, one_update_rate=5e-3,
+            repeats=2, repeat_rate=2e-3, one_update_rate=1e-2,
         ),
         "paper": paper("parity", "rnn", 128, 128),
     },
@@ -80,9 +80,9 @@ PRESETS = {
             repeats=3, repeat_rate=2e-2, one_update_rate=2e-2,
         ),
         "course": Preset(
-            lstm("addition", digits=3, numbers=3, hidden_size=128, max_updates=6, tau=8e-3,
+            lstm("addition", digits=3, numbers=3, hidden_size=128, max_updates=10, tau=1.2e-2,
                  iterations=14_000, optimizer="adam", curriculum=0.25, weight_decay=0.1),
-            repeats=3, repeat_rate=1e-2, one_update_rate=2e-2,
+            repeats=3, repeat_rate=4e-2, one_update_rate=4e-2,
         ),
         "paper": paper("addition", "lstm", 512, 32, M=20),
     },
