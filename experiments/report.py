@@ -139,16 +139,28 @@ def unseen_bits() -> str:
     return table(["network", *header, f"median N at {SEEN_BITS}, 8"], rows)
 
 
+def medians() -> dict[str, dict[str, str]]:
+    return {
+        task: {
+            name: percent(middle(seeds, "sequence_error")) + "%"
+            for name, seeds in by_model(f"course-{task}").items()
+        }
+        for task in TASKS
+    }
+
+
+def headline() -> str:
+    """The README's table."""
+    rows = [[task, *errors.values()] for task, errors in medians().items()]
+    return table(["task", "ACT", "fixed repeats", "one update"], rows)
+
+
 def text() -> str:
     quick = by_model("quick-parity")
     demo = [quick[name] for name in ("tau0.001", "repeat", "one", "pondernet")]
     return Template((ROOT / "experiments" / "results.template.md").read_text("utf-8")).substitute(
         **{task: course(task) for task in TASKS},
-        **{
-            f"{task}_{name}": percent(middle(seeds, "sequence_error")) + "%"
-            for task in TASKS
-            for name, seeds in by_model(f"course-{task}").items()
-        },
+        **{f"{task}_{name}": error for task, row in medians().items() for name, error in row.items()},
         course_settings=course_settings(),
         rates=rates(),
         demo=models_table(demo, without=("minutes",)),
@@ -161,3 +173,4 @@ def text() -> str:
 
 if __name__ == "__main__":
     RESULTS.write_text(text(), "utf-8")
+    print("For the README:", headline(), sep="\n\n")

@@ -1,0 +1,46 @@
+"""The published results and the pretrained runs follow from the records and today's presets."""
+
+import pytest
+
+from act_numpy import evaluate, load_run, preset
+from act_numpy.tasks import TASKS
+from act_numpy.training.storage import run_folder
+from experiments import report, store
+from experiments.plans import PLANS
+from experiments.ship import median_run
+
+
+@pytest.mark.parametrize("experiment", PLANS)
+def test_every_planned_run_has_a_record(experiment):
+    assert store.load(experiment).keys() == PLANS[experiment].keys()
+
+
+def test_the_results_page_and_the_readme_are_current():
+    assert report.RESULTS.read_text("utf-8") == report.text(), "run python -m experiments.report"
+    assert report.headline() in (store.ROOT / "README.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_each_baseline_has_its_best_learning_rate(task):
+    tried = store.load(f"rates-{task}").values()
+    for repeats in {record["settings"]["repeats"] for record in tried}:
+        own = [record for record in tried if record["settings"]["repeats"] == repeats]
+        best = min(own, key=lambda record: record["sequence_error"])["settings"]["learning_rate"]
+        assert preset(task, "course", repeats=repeats).learning_rate == best
+
+
+@pytest.mark.parametrize(
+    ("task", "most_error"), [("parity", 0.03), ("logic", 0.03), ("addition", 0.03), ("sort", 0.12)]
+)
+def test_the_pretrained_run_holds_on_fresh_data(task, most_error, monkeypatch):
+    monkeypatch.setattr("act_numpy.training.run.EXAMPLES_A_DIFFICULTY", 32)  # only saves time
+    run, record = load_run(f"pretrained:{task}"), median_run(task)
+    assert run.settings == preset(task, "course", seed=record["settings"]["seed"])
+    fresh = evaluate(run, seed=12345)
+    assert fresh.sequence_error <= most_error
+    assert fresh.sequence_error == pytest.approx(record["sequence_error"], abs=0.015)
+
+
+def test_the_pretrained_runs_are_small():
+    files = [file for task in TASKS for file in run_folder(f"pretrained:{task}").iterdir()]
+    assert sum(file.stat().st_size for file in files) < 4_000_000
