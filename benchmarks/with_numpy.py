@@ -25,7 +25,7 @@ class Ours:
 class Floor:
     """The matrix products of one pass alone, on as many rows as it has, into ready arrays.
 
-    They include the products with the zero first state, which the tanh cell skips.
+    They include the products with the zero first state, which the cells skip.
     """
 
     def __init__(self, case: Case) -> None:

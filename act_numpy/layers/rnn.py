@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from act_numpy.arrays import Array
+from act_numpy.layers.shortcuts import is_zero
 
 
 class RNNCache(NamedTuple):
@@ -29,8 +30,3 @@ def rnn_cell_backward(ds: Array, cache: RNNCache) -> tuple[Array, Array, Array]:
     ds_prev = du @ W_s
     dW_s = np.zeros_like(W_s) if is_zero(s_prev) else du.T @ s_prev
     return du, ds_prev, dW_s
-
-
-def is_zero(s: Array) -> bool:
-    """Only for speed: every sequence starts from zeros, and products with them can be skipped."""
-    return s[0, 0] == 0 and not s.any()  # the first entry nearly always settles it
