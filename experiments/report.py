@@ -160,7 +160,11 @@ def text() -> str:
     demo = [quick[name] for name in ("tau0.001", "repeat", "one", "pondernet")]
     return Template((ROOT / "experiments" / "results.template.md").read_text("utf-8")).substitute(
         **{task: course(task) for task in TASKS},
-        **{f"{task}_{name}": error for task, row in medians().items() for name, error in row.items()},
+        **{
+            f"{task}_{name}": error
+            for task, row in medians().items()
+            for name, error in row.items()
+        },
         course_settings=course_settings(),
         rates=rates(),
         demo=models_table(demo, without=("minutes",)),
