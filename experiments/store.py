@@ -37,6 +37,7 @@ def add(experiment: str, outcome: Outcome) -> None:
     record = {"run": outcome.name, "seconds": outcome.seconds} | summary
     rounded = json.loads(json.dumps(record), parse_float=lambda text: float(f"{float(text):.5g}"))
     line = json.dumps(rounded | {"settings": asdict(outcome.settings)}, separators=(",", ":"))
+    RECORDS.mkdir(exist_ok=True)
     with (RECORDS / f"{experiment}.jsonl").open("a", encoding="utf-8") as file:
         file.write(line + "\n")
 

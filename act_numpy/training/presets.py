@@ -54,8 +54,9 @@ PRESETS = {
             repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
         ),
         "course": Preset(
-            rnn("parity", hidden_size=128, max_updates=4, tau=5e-3, batch_size=256,
-                iterations=42_000, learning_rate=3e-3, curriculum=0.6, decay=0.4),
+            rnn("parity", hidden_size=128, max_updates=4, tau=3e-3, batch_size=256,
+                iterations=42_000, learning_rate=6e-3, curriculum=0.7, decay=0.5,
+                weight_decay=0.003),
             repeats=2, repeat_rate=2e-3, one_update_rate=1e-2,
         ),
         "paper": paper("parity", "rnn", 128, 128),
