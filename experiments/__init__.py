@@ -2,5 +2,5 @@
 
 python -m experiments.run NAME...    train what has no record yet
 python -m experiments.report         write docs/results.md from the records
-python -m experiments.ship           copy the median course runs into the package
+python -m experiments.ship TASK      copy the median course run into the package
 """
