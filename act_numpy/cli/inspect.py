@@ -31,6 +31,7 @@ def run(args: argparse.Namespace) -> Reply:
         (step.answer or "").replace(" ", "\n") + "\n(wrong)" * is_wrong(step) for step in steps
     ]
     figure = plot_updates_by_step([step.p for step in steps], [step.input for step in steps], notes)
+    figure.axes[0].set_title("the updates of each step, and its answer")
     with output_folder(args.out, "inspect") as folder:
         paths = [str(path) for path in save_figures({"example": figure}, folder)]
 
@@ -39,7 +40,8 @@ def run(args: argparse.Namespace) -> Reply:
         result = step.target or "", step.answer or "", "wrong" * is_wrong(step)
         rows.append((str(t), step.input, *result, str(step.n_updates), f"{step.ponder:.2f}"))
     correct = not any(map(is_wrong, steps))
-    verdict = f"{'right' if correct else 'wrong'}, in {sum(s.n_updates for s in steps)} updates"
+    total = sum(step.n_updates for step in steps)
+    verdict = f"{'right' if correct else 'wrong'}, in {total} update{'s' * (total > 1)}"
     data = {"correct": correct, "steps": [asdict(step) for step in steps], "figures": paths}
     return Reply("\n".join([table(rows), "", verdict, *paths]), data)
 
