@@ -16,7 +16,7 @@ BASELINE_RATES = {
     "addition": (1e-2, 2e-2, 4e-2, 8e-2),
     "sort": (5e-3, 1e-2, 2e-2, 4e-2),
 }
-DEMO_RATES = 3e-3, 1e-2, 2e-2, 5e-2, 1e-1
+DEMO_RATES = 1e-2, 2e-2, 5e-2, 1e-1, 2e-1, 4e-1
 
 
 def on_seeds(models: Plan, seeds: int) -> Plan:

@@ -29,6 +29,12 @@ def test_each_baseline_has_its_best_learning_rate(task):
         assert preset(task, "course", repeats=repeats).learning_rate == best
 
 
+def test_the_demos_one_update_network_has_its_best_learning_rate():
+    tried = store.by_model("demo-rates").values()
+    best = min(tried, key=lambda seeds: report.middle(seeds, "sequence_error"))
+    assert preset("parity", repeats=1).learning_rate == best[0]["settings"]["learning_rate"]
+
+
 @pytest.mark.parametrize(
     ("task", "most_error"), [("parity", 0.03), ("logic", 0.03), ("addition", 0.03), ("sort", 0.12)]
 )

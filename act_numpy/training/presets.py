@@ -50,14 +50,15 @@ def lstm(task: str, **changes: Any) -> Settings:
 PRESETS = {
     "parity": {
         "quick": Preset(
-            rnn("parity", bits=8, layout="scattered", max_updates=10, iterations=3000),
-            repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
+            rnn("parity", bits=8, layout="scattered", hidden_size=40, max_updates=10,
+                iterations=5000, learning_rate=1.5e-2),
+            repeats=2, repeat_rate=1.5e-2, one_update_rate=1e-1,
         ),
         "course": Preset(
             rnn("parity", hidden_size=128, max_updates=4, tau=3e-3, batch_size=256,
                 iterations=42_000, learning_rate=6e-3, curriculum=0.7, decay=0.5,
                 weight_decay=0.003),
-            repeats=2, repeat_rate=2e-3, one_update_rate=1e-2,
+            repeats=2, repeat_rate=2e-3, one_update_rate=2e-2,
         ),
         "paper": paper("parity", "rnn", 128, 128),
     },
@@ -102,7 +103,7 @@ PRESETS = {
     },
 }
 # fmt: on
-PONDERNET_UPDATES = 8  # it makes all M updates in training, so ACT's M would be slow
+PONDERNET_UPDATES = 5  # it makes all M updates in training, so ACT's M would be slow
 
 
 def find_preset(task: str, name: str) -> Preset:
