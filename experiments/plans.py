@@ -11,10 +11,10 @@ TARGET_ERROR = 0.02
 TUNING_SEED = 100  # none of the reported seeds
 SEEN_BITS = 6
 BASELINE_RATES = {
-    "parity": (1e-3, 2e-3, 5e-3, 1e-2, 2e-2, 4e-2),
+    "parity": (2e-3, 5e-3, 1e-2, 2e-2, 4e-2),
     "logic": (2e-3, 4e-3, 8e-3, 1.6e-2),
-    "addition": (1e-2, 2e-2, 4e-2, 8e-2),
-    "sort": (5e-3, 1e-2, 2e-2, 4e-2),
+    "addition": (5e-3, 1e-2, 2e-2, 4e-2),
+    "sort": (5e-3, 1e-2, 2e-2),
 }
 DEMO_RATES = 1e-2, 2e-2, 5e-2, 1e-1, 2e-1, 4e-1
 
@@ -31,17 +31,14 @@ def baselines(task: str, size: str) -> Plan:
     return {"repeat": preset(task, size, model="repeat"), "one": preset(task, size, repeats=1)}
 
 
-def grid_and_controller(task: str) -> Plan:
-    grid = {f"tau{tau:g}": preset(task, tau=tau) for tau in TAUS}
-    return grid | {"controller": preset(task, target_error=TARGET_ERROR)}
+def grid_and_controller(task: str, **changes: int) -> Plan:
+    grid = {f"tau{tau:g}": preset(task, "quick", tau=tau, **changes) for tau in TAUS}
+    return grid | {"controller": preset(task, "quick", target_error=TARGET_ERROR, **changes)}
 
 
 def baseline_rates(task: str) -> Plan:
-    """Each baseline at several learning rates, for a fifth of the iterations."""
     return {
-        f"{name}-rate{rate:g}": settings.changed(
-            learning_rate=rate, iterations=settings.iterations // 5, seed=TUNING_SEED
-        )
+        f"{name}-rate{rate:g}": settings.changed(learning_rate=rate, seed=TUNING_SEED)
         for name, settings in baselines(task, "course").items()
         for rate in BASELINE_RATES[task]
     }
@@ -68,6 +65,9 @@ PLANS: dict[str, Plan] = {
     "demo-rates": demo_rates(),
     "quick-parity": on_seeds(grid_and_controller("parity") | five_models(), 10),
     "quick-logic": on_seeds(grid_and_controller("logic"), 3),
+    "easy-logic": on_seeds(
+        grid_and_controller("logic", gates=3, hidden_size=32, iterations=1500), 3
+    ),
     "unseen-bits": on_seeds(unseen_bits(), 3),
     **{f"rates-{task}": baseline_rates(task) for task in TASKS},
     **{

@@ -107,8 +107,8 @@ def rates() -> str:
     return table(["task", "baseline", "learning rate: error %"], rows)
 
 
-def controller(task: str) -> str:
-    groups = by_model(f"quick-{task}")
+def controller(experiment: str) -> str:
+    groups = by_model(experiment)
     grid = [seeds for name, seeds in groups.items() if name.startswith("tau")]
     ours = groups["controller"]
     error, N = middle(ours, "sequence_error"), middle(ours, "mean_updates")
@@ -169,8 +169,9 @@ def text() -> str:
         rates=rates(),
         demo=models_table(demo, without=("minutes",)),
         demo_rates=models_table(list(by_model("demo-rates").values()), ("minutes", "median N")),
-        controller_parity=controller("parity"),
-        controller_logic=controller("logic"),
+        controller_parity=controller("quick-parity"),
+        controller_logic=controller("quick-logic"),
+        controller_easy_logic=controller("easy-logic"),
         unseen_bits=unseen_bits(),
     )
 

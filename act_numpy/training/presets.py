@@ -52,7 +52,7 @@ PRESETS = {
         "quick": Preset(
             rnn("parity", bits=8, layout="scattered", hidden_size=40, max_updates=10,
                 iterations=5000, learning_rate=1.5e-2),
-            repeats=2, repeat_rate=1.5e-2, one_update_rate=1e-1,
+            repeats=2, repeat_rate=1.5e-2, one_update_rate=2e-1,
         ),
         "course": Preset(
             rnn("parity", hidden_size=128, max_updates=4, tau=3e-3, batch_size=256,
@@ -64,8 +64,8 @@ PRESETS = {
     },
     "logic": {
         "quick": Preset(
-            lstm("logic", gates=3, vectors=2, hidden_size=32, max_updates=8, batch_size=64,
-                 iterations=1500, muon_scale=0.5, weight_decay=0.05, decay=0.5),
+            lstm("logic", gates=5, vectors=2, hidden_size=48, max_updates=8, batch_size=64,
+                 iterations=2500, muon_scale=0.5, weight_decay=0.05, decay=0.5),
             repeats=3, repeat_rate=1e-2, one_update_rate=1e-2,
         ),
         "course": Preset(
