@@ -11,7 +11,7 @@ TARGET_ERROR = 0.02
 TUNING_SEED = 100  # none of the reported seeds
 SEEN_BITS = 6
 BASELINE_RATES = {
-    "parity": (2e-3, 5e-3, 1e-2, 2e-2, 4e-2),
+    "parity": (1e-3, 2e-3, 5e-3, 1e-2, 2e-2, 4e-2),
     "logic": (2e-3, 4e-3, 8e-3, 1.6e-2),
     "addition": (5e-3, 1e-2, 2e-2, 4e-2),
     "sort": (5e-3, 1e-2, 2e-2),

@@ -58,7 +58,7 @@ PRESETS = {
             rnn("parity", hidden_size=128, max_updates=4, tau=3e-3, batch_size=256,
                 iterations=42_000, learning_rate=6e-3, curriculum=0.7, decay=0.5,
                 weight_decay=0.003),
-            repeats=2, repeat_rate=2e-3, one_update_rate=2e-2,
+            repeats=2, repeat_rate=2e-3, one_update_rate=1e-2,
         ),
         "paper": paper("parity", "rnn", 128, 128),
     },
@@ -95,7 +95,7 @@ PRESETS = {
             repeats=2, repeat_rate=1e-2, one_update_rate=1e-2,
         ),
         "course": Preset(
-            lstm("sort", length=8, hidden_size=48, max_updates=3, tau=1e-4, iterations=8000,
+            lstm("sort", length=8, hidden_size=48, max_updates=3, tau=1e-4, iterations=12_000,
                  learning_rate=1e-2, decay=0.9, weight_decay=0.01),
             repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
         ),
