@@ -84,7 +84,7 @@ PRESETS = {
         "course": Preset(
             lstm("addition", digits=3, numbers=3, hidden_size=128, max_updates=10, tau=1.2e-2,
                  iterations=14_000, optimizer="adam", curriculum=0.25, weight_decay=0.1),
-            repeats=3, repeat_rate=4e-2, one_update_rate=4e-2,
+            repeats=3, repeat_rate=2e-2, one_update_rate=1e-2,
         ),
         "paper": paper("addition", "lstm", 512, 32, M=20),
     },
