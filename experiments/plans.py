@@ -14,7 +14,7 @@ BASELINE_RATES = {
     "parity": (1e-3, 2e-3, 5e-3, 1e-2, 2e-2, 4e-2),
     "logic": (2e-3, 4e-3, 8e-3, 1.6e-2),
     "addition": (5e-3, 1e-2, 2e-2, 4e-2),
-    "sort": (5e-3, 1e-2, 2e-2),
+    "sort": (2e-3, 5e-3, 1e-2, 2e-2),
 }
 DEMO_RATES = 1e-2, 2e-2, 5e-2, 1e-1, 2e-1, 4e-1
 
@@ -49,6 +49,14 @@ def demo_rates() -> Plan:
     return on_seeds(models, 3)
 
 
+def narrow_sort() -> Plan:
+    """With fewer units, one update can do less, so more updates might matter more."""
+    act = preset("sort", "course", hidden_size=32)
+    one = act.changed(model="repeat")
+    rates = {f"one-rate{r:g}": one.changed(learning_rate=r) for r in BASELINE_RATES["sort"]}
+    return on_seeds({"act": act} | rates, 3)
+
+
 def five_models() -> Plan:
     return baselines("parity", "quick") | {
         "tau0.001": preset("parity", tau=0.001),
@@ -68,6 +76,7 @@ PLANS: dict[str, Plan] = {
     "easy-logic": on_seeds(
         grid_and_controller("logic", gates=3, hidden_size=32, iterations=1500), 3
     ),
+    "narrow-sort": narrow_sort(),
     "unseen-bits": on_seeds(unseen_bits(), 3),
     **{f"rates-{task}": baseline_rates(task) for task in TASKS},
     **{

@@ -165,6 +165,7 @@ def text() -> str:
             for task, row in medians().items()
             for name, error in row.items()
         },
+        narrow_sort=models_table(list(by_model("narrow-sort").values()), without=("minutes",)),
         course_settings=course_settings(),
         rates=rates(),
         demo=models_table(demo, without=("minutes",)),
