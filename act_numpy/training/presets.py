@@ -97,7 +97,7 @@ PRESETS = {
         "course": Preset(
             lstm("sort", length=8, hidden_size=48, max_updates=3, tau=1e-4, iterations=12_000,
                  learning_rate=1e-2, decay=0.9, weight_decay=0.01),
-            repeats=2, repeat_rate=1e-2, one_update_rate=2e-2,
+            repeats=2, repeat_rate=5e-3, one_update_rate=5e-3,
         ),
         "paper": paper("sort", "lstm", 512, 16),
     },
