@@ -80,7 +80,7 @@ def course_settings() -> str:
     def shown(value: object) -> str:
         if isinstance(value, dict):
             return ", ".join(f"{key} {option}" for key, option in value.items())
-        return f"{value:,}"
+        return f"{value:,}" if isinstance(value, int) else str(value)
 
     rows = [
         [
