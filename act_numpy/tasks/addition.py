@@ -53,9 +53,10 @@ class Addition:
 
     def encode(self, values: Array, counts: Array) -> Batch:
         """values: (T, B), each written with counts (T, B) digits; a count of 0 is padding."""
+        mask = counts > 0
+        values = values * mask
         if counts.max() > self.digits or ((values < 0) | (values >= np.int64(10) ** counts)).any():
             raise InputError(f"each value must fit in its count of digits, at most {self.digits}")
-        mask = counts > 0
         one_hot = written_out(values, counts, self.digits)[..., None] == np.arange(10)
         x = one_hot.reshape(*mask.shape, -1).astype(np.float32)
         sums = values.cumsum(axis=0)
