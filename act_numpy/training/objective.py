@@ -38,7 +38,8 @@ def act_loss(net: Network, params: Params, batch: Batch, tau: float) -> Loss:
     out, cache = net.forward(params, batch.x, batch.mask)
     scored, B = batch.target_mask, batch.x.shape[1]
     task_loss, loss_cache = task_loss_forward(out.y[scored], batch.targets[scored])
-    value = finite("the loss", (task_loss.sum() + tau * out.ponder.sum()) / B)
+    total = task_loss.sum() + tau * out.ponder.sum()
+    value = finite("the loss", out.y.dtype.type(total) / B)  # NumPy 1 would hide an overflow
 
     dy = np.zeros_like(out.y)
     dy[scored] = task_loss_backward(np.full_like(task_loss, 1 / B), loss_cache)
