@@ -57,14 +57,13 @@ def report(rounds: int) -> str:
         contenders = {name: contender(name, case) for name in NAMES}
         check_same_gradients(contenders)
         jobs = {name: c.gradients for name, c in (contenders | {"floor": Floor(case)}).items()}
-        times = interleaved_milliseconds(jobs, rounds)
-        passes.append([case_name, *map(median_and_quartiles, times.values())])
+        with_adam = {f"{name} and Adam": c.iteration for name, c in contenders.items()}
+        times = interleaved_milliseconds(jobs | with_adam, rounds)
+        iterations.append([case_name, *(median_and_quartiles(times[name]) for name in with_adam)])
+        passes.append([case_name, *(median_and_quartiles(times[name]) for name in jobs)])
         ours = times["act-numpy"]
         by_round = [times[name] / ours for name in NAMES[1:]] + [ours / times["floor"]]
         ratios.append([case_name, *(f"{np.median(ratio):.2f}" for ratio in by_round)])
-        jobs = {name: c.iteration for name, c in contenders.items()}
-        times = interleaved_milliseconds(jobs, rounds // 2)
-        iterations.append([case_name, *map(median_and_quartiles, times.values())])
         peaks = (in_a_fresh_process(peak_megabytes, name, case_name) for name in NAMES[:3])
         memory.append([case_name, *(f"{peak:.0f}" for peak in peaks)])
     ratio_names = [f"{name} ÷ act-numpy" for name in NAMES[1:]] + ["act-numpy ÷ floor"]

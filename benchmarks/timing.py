@@ -14,8 +14,11 @@ def interleaved_milliseconds(
     """Each job's time a call, once for every round. A job's turn lasts about 30 ms."""
     calls = {}
     for name, job in jobs.items():
-        job()  # compiles, and warms the caches
-        calls[name] = max(1, round(0.03 / timeit.timeit(job, number=1)))
+        job()  # compiles
+        # JAX's first hundreds of calls are slowed by fetching memory, so warm up for long.
+        batches = [timeit.Timer(job).autorange() for _ in range(6)]
+        number, seconds = batches[-1]
+        calls[name] = max(1, round(0.03 * number / seconds))
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(rounds):
         for name, job in jobs.items():

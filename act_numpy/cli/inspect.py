@@ -2,7 +2,9 @@ import argparse
 from dataclasses import asdict
 
 from act_numpy.cli.common import Commands, Reply, add_command, output_folder, seed, table
+from act_numpy.cli.progress import note
 from act_numpy.course.inspection import InspectedStep, inspect_example
+from act_numpy.tasks import Sort
 from act_numpy.training.storage import load_run
 
 
@@ -26,7 +28,10 @@ def run(args: argparse.Namespace) -> Reply:
     from act_numpy.plots.saving import save_figures
 
     text = " ".join(args.example) if args.example else None
-    steps = inspect_example(load_run(args.folder), text, args.seed)
+    trained = load_run(args.folder)
+    steps = inspect_example(trained, text, args.seed)
+    if isinstance(trained.task, Sort) and any(abs(float(step.input)) > 3 for step in steps):
+        note("note: this network learned on numbers between about -3 and 3, and may fail past them")
     notes = [
         (step.answer or "").replace(" ", "\n") + "\n(wrong)" * is_wrong(step) for step in steps
     ]

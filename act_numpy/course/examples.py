@@ -68,8 +68,9 @@ def typed_logic(task: Logic, text: str) -> Batch:
 
 def typed_addition(task: Addition, text: str) -> Batch:
     terms = text.strip().removesuffix("=").replace("+", " ")
-    if re.search(r"(?<![\d,])\d{1,3}[,.]\d{3}(?![\d,])", terms):
-        raise InputError("a comma or point before three digits is ambiguous: write 1038 or 1 38")
+    if found := re.search(r"(?<![\d,])(\d{1,3})[,.](\d{3})(?![\d,])", terms):
+        both, left, right = found.group(0, 1, 2)
+        raise InputError(f"{both} is ambiguous: write {left}{right} or {left} {right}")
     values = parse_numbers(terms.replace(",", " "))
     check_count("numbers", len(values), 2, task.numbers)
     for value in values:

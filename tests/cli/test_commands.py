@@ -53,6 +53,11 @@ def test_inspect_a_typed_example(cli):
     assert (step["input"], step["target"]) == ("-+-+", "even")
 
 
+def test_inspect_warns_of_numbers_that_sort_never_saw(cli):
+    assert "between about -3 and 3" in cli("inspect", "pretrained:sort", "30 10 20").err
+    assert cli("inspect", "pretrained:sort", "0.3 -1 2").err == ""
+
+
 @pytest.mark.parametrize(
     ("args", "message"),
     [

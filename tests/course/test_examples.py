@@ -38,7 +38,7 @@ def test_what_is_shown_can_be_typed_again():
         (Logic(), "1 0 XOR; 1 0 AND", "one bit"),
         (Logic(), "1 0 NOT", "unknown gate 'not'"),
         (Addition(3), "1038 392", "from 0 to 999, not 1038"),
-        (Addition(), "1,038 392", "ambiguous"),
+        (Addition(), "2,057 392", "2,057 is ambiguous: write 2057 or 2 057"),
         (Addition(), "1.5 -2", "whole numbers"),
         (Addition(), "7", "2 to 5 numbers"),
         (Sort(), "1 1e30", "near 0"),
