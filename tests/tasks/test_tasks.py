@@ -104,6 +104,13 @@ def test_what_does_not_fit_the_task_is_refused():
         Addition(digits=3).encode(np.array([[1038], [392]]), np.array([[4], [3]]))
 
 
+def test_addition_ignores_the_values_at_padded_steps():
+    counts = np.array([[2], [1], [0]])
+    zero, other = (Addition().encode(np.array([[38], [4], [pad]]), counts) for pad in (0, 77))
+    np.testing.assert_equal(vars(other), vars(zero))
+    assert other.targets[other.target_mask].tolist() == [[4, 2, 10, 10, 10, 10]]
+
+
 def test_the_papers_sizes():
     sizes = [
         (task.input_size, task.output_size) for task in (Parity(), Logic(), Addition(), Sort())
