@@ -129,10 +129,11 @@ def full_addition() -> Plan:
         optimizer="muon",
         learning_rate=2e-3,
     )
-    hold = {"tau": 5e-3, "halting_bias": -1.5, "halting_hold": 0.7}
+    slow = partial(addition, iterations=45_000, batch_size=256, curriculum=0.6, decay=0.5)
     return {
         "act": addition(iterations=50_000, curriculum=0.3, decay=0.6),
-        "held": addition(iterations=45_000, curriculum=0.6, decay=0.5, batch_size=256, **hold),
+        "slow": slow(),
+        "held": slow(tau=5e-3, halting_bias=-1.5, halting_hold=0.7),
     }
 
 
@@ -143,6 +144,8 @@ def full_sort() -> Plan:
         "one": sort(repeats=1),
         "act": sort(max_updates=20),
         "repeats2": sort(repeats=2),
+        "held": sort(max_updates=20, halting_bias=-1, halting_hold=0.5),
+        "repeats4": sort(repeats=4),
     }
 
 
