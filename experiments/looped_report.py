@@ -1,5 +1,7 @@
 """The tables and the picture of the looped Transformer."""
 
+from statistics import median
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -40,12 +42,18 @@ def by_seed() -> str:
 
 def against_repeats() -> str:
     labels = {"act": "ACT"} | {name: f"{M} fixed repeats" for name, M in looped.REPEATS.items()}
-    rows = [["% wrong, by seed", "among 32", "among 64", "among 64, at 17 to 32 links"]]
+    columns = {
+        "among 32": (ALL, 32),
+        "among 32, past 16 links": (FAR, 32),
+        "among 64": (ALL, 64),
+        "among 64, at 17 to 32 links": (slice(17, 33), 64),
+    }
+    rows = [["% wrong, by seed", *columns]]
     for name, label in labels.items():
         seeds = looped.records_of(name)
         cells = [
             " ".join(percent_wrong(record, distances, among) for record in seeds)
-            for distances, among in [(ALL, 32), (ALL, 64), (slice(17, 33), 64)]
+            for distances, among in columns.values()
         ]
         rows.append([label, *cells])
     return table(rows, markdown=True)
@@ -63,11 +71,20 @@ def doubling() -> str:
     return table(rows, markdown=True)
 
 
+def updates_by_distance() -> str:
+    seeds = looped.records_of("act")
+    distances = 2, 4, 8, 16, 31
+    N = [median(per_token(r, "updates", slice(d, d + 1)) for r in seeds) for d in distances]
+    rows = [["distance", *map(str, distances)], ["median N", *map("{:.1f}".format, N)]]
+    return table(rows, markdown=True)
+
+
 def tables() -> dict[str, str]:
     seconds = [record["seconds"] for record in looped.records_of("act")]
     return {
         "looped_seeds": by_seed(),
         "looped_repeats": against_repeats(),
+        "looped_updates": updates_by_distance(),
         "looped_doubling": doubling(),
         "looped_seconds": span(seconds, "{:.0f}".format),
     }
@@ -88,7 +105,7 @@ def draw_attention(ax: Axes) -> None:
         ax.axhline(n, color=style.GREY, linewidth=0.8)
         ax.bar(range(links), -0.85 * shares, bottom=n, color=style.BLUE)
     ax.set(xticks=[1, 2, 4, 8, 16, 31], yticks=range(1, updates + 1), ylim=(updates + 0.1, 0))
-    labelled(ax, "links ahead", "update", "where the last token of a chain looks")
+    labelled(ax, "links ahead", "update", "where a chain's farthest token looks")
 
 
 def adders_updates(longest: int) -> Array:

@@ -5,7 +5,7 @@ Each token points to another, and must find the end of its chain, which points t
     python looped_transformer.py
 
 B is the number of sets in a batch, T the number of tokens in a set, and D the width of a state.
-`dx` is the gradient of x.
+`dx` is the gradient of x. Chapter 16 writes H for D, and Q, K, V and A for q, k, v and a.
 """
 
 import os
@@ -28,7 +28,7 @@ Array = NDArray[Any]
 Params = dict[str, Array]
 
 NAME_SIZE = 16  # and that of a query and of a key
-SCALE = 4  # its square root, which keeps a product of two such vectors near 1
+SCALE = 4  # its square root: a name's length, and what a product of two such vectors is divided by
 TAU = 0.02  # the price of one update
 CAP_IN_USE = 12
 MAX_TOKENS = 64
@@ -38,7 +38,10 @@ MAX_TOKENS = 64
 
 
 def random_chains(rng: np.random.Generator, B: int, T: int, cut: float) -> Array:
-    """Whom each token points to, (B, T). It is the token before, unless a new chain starts."""
+    """Whom each token points to, (B, T). It is the token before, unless a new chain starts.
+
+    Each set has its own chance that a token starts a new chain, between 0 and `cut`.
+    """
     chance = rng.uniform(0, cut, (B, 1))
     starts_a_chain = rng.random((B, T)) < chance
     starts_a_chain[:, 0] = True
