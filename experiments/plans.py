@@ -137,15 +137,36 @@ def full_addition() -> Plan:
     }
 
 
+def more_addition() -> Plan:
+    """A second stage for the slow run, on all the digits from the start."""
+    slow = full_addition()["slow"]
+    return {"more": slow.changed(iterations=15_000, curriculum=0, learning_rate=1e-3, decay=1)}
+
+
+def sort_of_15(**changes: Any) -> Settings:
+    """The paper's 2 to 15 numbers."""
+    sizes = {"length": 15, "hidden_size": 128, "iterations": 12_000}
+    return preset("sort", "course", **sizes | changes)
+
+
+def full_sort_rates() -> Plan:
+    trial = partial(sort_of_15, iterations=3000)
+    one = at_rates({"repeats1": trial(repeats=1)}, (1e-3, 2.5e-3, 5e-3, 1e-2, 2e-2))
+    four = at_rates({"repeats4": trial(repeats=4)}, (1e-3, 2.5e-3, 5e-3))
+    return one | four
+
+
 def full_sort() -> Plan:
-    """The paper's 2 to 15 numbers. Beside ACT are one update, and fixed repeats of its cost."""
-    sort = partial(preset, "sort", "course", length=15, hidden_size=128, iterations=12_000)
+    """With a hold, ACT starts as four repeats. So it takes their learning rate."""
+    shallow = partial(sort_of_15, repeats=1, learning_rate=1e-2)
+    deep = partial(sort_of_15, learning_rate=2.5e-3)
     return {
-        "one": sort(repeats=1),
-        "act": sort(max_updates=20),
-        "repeats2": sort(repeats=2),
-        "held": sort(max_updates=20, halting_bias=-1, halting_hold=0.5),
-        "repeats4": sort(repeats=4),
+        "one": shallow(),
+        "longer": shallow(iterations=48_000),
+        "repeats2": sort_of_15(repeats=2),
+        "act": sort_of_15(max_updates=20),
+        "repeats4": deep(repeats=4),
+        "held": deep(max_updates=20, halting_bias=-1, halting_hold=0.5),
     }
 
 
@@ -178,5 +199,8 @@ PLANS: dict[str, Plan] = {
         {k: s.changed(max_difficulty=SEEN_BITS) for k, s in five_models().items()}, 3
     ),
     "full-addition": on_seeds(full_addition(), 1),
+    "more-addition": on_seeds(more_addition(), 1),
+    "rates-full-sort": full_sort_rates(),
     "full-sort": on_seeds(full_sort(), 1),
 }
+STARTS_FROM = {"more-addition": "full-addition/slow-seed0"}  # the run whose weights it takes over

@@ -6,7 +6,8 @@ from act_numpy import evaluate, load_run, preset
 from act_numpy.runner.storage import run_folder
 from act_numpy.tasks import TASKS
 from experiments import adder_report, report, store
-from experiments.plans import BOOK, PLANS
+from experiments.plans import BOOK, PLANS, STARTS_FROM
+from experiments.run import main as train_experiments
 from experiments.ship import median_run
 
 
@@ -78,3 +79,37 @@ def test_the_pretrained_text_is_the_recorded_one_and_names_no_folder():
         "file": "pride-and-prejudice.txt"
     }
     assert sum(file.stat().st_size for file in run_folder("pretrained:text").iterdir()) <= 500_000
+
+
+@pytest.fixture
+def run_two_stages(tmp_path, monkeypatch):
+    """The second stage has another seed and hardly moves, so its weights show where it began."""
+    first = preset("parity", iterations=2)
+    second = first.changed(seed=1, learning_rate=1e-9)
+    monkeypatch.setitem(PLANS, "first", {"a": first})
+    monkeypatch.setitem(PLANS, "second", {"b": second})
+    monkeypatch.setitem(STARTS_FROM, "second", "first/a")
+    monkeypatch.setattr(store, "RUNS", tmp_path)
+    monkeypatch.setattr(store, "RECORDS", tmp_path / "records")
+
+    def run_experiments(*names):
+        monkeypatch.setattr("sys.argv", ["run", *names])
+        train_experiments()
+
+    return run_experiments
+
+
+def test_a_second_stage_starts_from_the_weights_of_the_first(run_two_stages, tmp_path):
+    run_two_stages("first", "second")
+    first = load_run(tmp_path / "first" / "a")
+    second = load_run(tmp_path / "second" / "b")
+    assert second.params["W_s"] == pytest.approx(first.params["W_s"], abs=1e-6)
+
+    (store.RECORDS / "second.jsonl").unlink()
+    run_two_stages("second")
+    assert list(store.load("second")) == ["b"], "a finished run is recorded again"
+
+
+def test_a_second_stage_needs_the_first(run_two_stages):
+    with pytest.raises(SystemExit, match="second starts from first/a"):
+        run_two_stages("second")

@@ -40,7 +40,7 @@ def train_all(
 
     Finished runs are not trained again. Local workers also write checkpoints and resume from
     them. An executor's workers touch no disk: their runs come back through the futures.
-    own: the user's task and cell, as `train` takes them
+    own: the user's task, cell and starting params, as `train` takes them
     """
     paths = {name: folder / name if folder else None for name in runs}
     ended = {
@@ -83,7 +83,9 @@ def saved_outcome(
         return None
     try:
         saved = storage.load_settings(path)
-        run = storage.load_run(path, **own) if (path / storage.SUMMARY).exists() else None
+        run = None
+        if (path / storage.SUMMARY).exists():
+            run = storage.load_run(path, task=own.get("task"), cell=own.get("cell"))
     except InputError as error:
         return Outcome(name, settings, failure=f"InputError: {error}")
     check_same_settings(path, saved, settings)
