@@ -140,7 +140,7 @@ def full_addition() -> Plan:
 def more_addition() -> Plan:
     """A second stage for the slow run, on all the digits from the start."""
     slow = full_addition()["slow"]
-    return {"more": slow.changed(iterations=15_000, curriculum=0, learning_rate=1e-3, decay=1)}
+    return {"more": slow.changed(iterations=12_000, curriculum=0, learning_rate=1e-3, decay=1)}
 
 
 def sort_of_15(**changes: Any) -> Settings:
@@ -150,19 +150,17 @@ def sort_of_15(**changes: Any) -> Settings:
 
 
 def full_sort_rates() -> Plan:
-    trial = partial(sort_of_15, iterations=3000)
-    one = at_rates({"repeats1": trial(repeats=1)}, (1e-3, 2.5e-3, 5e-3, 1e-2, 2e-2))
-    four = at_rates({"repeats4": trial(repeats=4)}, (1e-3, 2.5e-3, 5e-3))
-    return one | four
+    trial = sort_of_15(repeats=4, iterations=3000)
+    return at_rates({"repeats4": trial}, (1e-3, 2.5e-3, 5e-3))
 
 
 def full_sort() -> Plan:
     """With a hold, ACT starts as four repeats. So it takes their learning rate."""
-    shallow = partial(sort_of_15, repeats=1, learning_rate=1e-2)
     deep = partial(sort_of_15, learning_rate=2.5e-3)
     return {
-        "one": shallow(),
-        "longer": shallow(iterations=48_000),
+        "one": sort_of_15(repeats=1),
+        "one-faster": sort_of_15(repeats=1, learning_rate=1e-2),
+        "one-longer": sort_of_15(repeats=1, iterations=36_000),
         "repeats2": sort_of_15(repeats=2),
         "act": sort_of_15(max_updates=20),
         "repeats4": deep(repeats=4),

@@ -197,26 +197,35 @@ def characters() -> str:
 
 
 def full_addition() -> str:
+    runs = by_model("full-addition") | by_model("more-addition")
+    labels = {
+        "act": "fast curriculum",
+        "slow": "slow curriculum",
+        "more": "the same network, trained further",
+        "held": "slow curriculum and a hold",
+    }
     rows = []
-    for name, (record,) in by_model("full-addition").items():
-        network = record["model"] + (", with a hold" if name == "held" else "")
+    for name, label in labels.items():
+        (record,) = runs[name]
         cells = [
             error_with_updates(part["sequence_error"], part["mean_updates"])
             for part in [*record["by_difficulty"], record]
         ]
-        rows.append([network, *cells, f"{record['seconds'] / 60:.0f}"])
+        rows.append([label, *cells, f"{record['seconds'] / 60:.0f}"])
     digits = ["1 digit", "2", "3", "4", "5"]
     return markdown(["error, with mean N", *digits, "the paper's mix", "minutes"], *rows)
 
 
 def full_sort() -> str:
-    rows = []
-    for (record,) in by_model("full-sort").values():
+    remarks = {"one-longer": ", trained three times as long", "held": ", with a hold"}
+    rows = [["network", "learning rate", "error %", "N on 2 → 15 numbers", "minutes"]]
+    for name, (record,) in by_model("full-sort").items():
+        network = record["model"] + remarks.get(name, "")
+        rate = f"{record['settings']['learning_rate']:g}"
         error = percent(record["sequence_error"])
-        N = f"{record['mean_updates']:.2f}"
         minutes = f"{record['seconds'] / 60:.0f}"
-        rows.append([record["model"], error, N, easiest_to_hardest(record), minutes])
-    return markdown(["network", "error %", "N", "N on 2 → 15 numbers", "minutes"], *rows)
+        rows.append([network, rate, error, easiest_to_hardest(record), minutes])
+    return markdown(*rows)
 
 
 def unseen_bits() -> str:
