@@ -25,6 +25,10 @@ def per_token(record: Record, key: str, distances: slice = ALL, among: int = 32)
     return sum(totals[key][distances]) / sum(totals["tokens"][distances])
 
 
+def updates_at(record: Record, distance: int) -> float:
+    return per_token(record, "updates", slice(distance, distance + 1))
+
+
 def percent_wrong(record: Record, distances: slice = ALL, among: int = 32) -> str:
     return f"{100 * per_token(record, 'wrong', distances, among):.1f}"
 
@@ -74,8 +78,11 @@ def doubling() -> str:
 def updates_by_distance() -> str:
     seeds = looped.records_of("act")
     distances = 2, 4, 8, 16, 31
-    N = [median(per_token(r, "updates", slice(d, d + 1)) for r in seeds) for d in distances]
-    rows = [["distance", *map(str, distances)], ["median N", *map("{:.1f}".format, N)]]
+    medians = [median(updates_at(record, distance) for record in seeds) for distance in distances]
+    rows = [
+        ["distance", *(str(distance) for distance in distances)],
+        ["median N", *(f"{N:.1f}" for N in medians)],
+    ]
     return table(rows, markdown=True)
 
 
@@ -117,7 +124,7 @@ def adders_updates(longest: int) -> Array:
 def draw_updates(ax: Axes) -> None:
     distances = range(32)
     for record in looped.records_of("act"):
-        N = [per_token(record, "updates", slice(d, d + 1)) for d in distances]
+        N = [updates_at(record, distance) for distance in distances]
         ax.plot(distances, N, color=style.BLUE, linewidth=1, alpha=0.7)
     ax.plot(distances[1:], adders_updates(31), "--", color=style.ORANGE, linewidth=2.2)
     ax.text(17, 21, "the adder", size=TEXT_SIZE, ha="right")
