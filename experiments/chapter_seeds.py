@@ -1,4 +1,4 @@
-"""Run chapters 8 to 10 on other seeds, and count how often each of their claims holds.
+"""Run the reader's training on other seeds, and count how often each of their claims holds.
 
 A claim is one of a chapter's hidden `expect` comments. The chapters themselves show seed 0.
 """
@@ -11,12 +11,11 @@ from typing import Any
 from experiments.store import RECORDS
 from tutorials.chapters import BLOCK, expectations, find_chapters, readers_folder, run_block
 
-RECORD = RECORDS / "chapter-seeds.jsonl"
+CHAPTERS = {"8-10": slice(7, 10), "16": slice(15, 16)}
 
 
-def run_seed(seed: int) -> list[dict[str, Any]]:
+def run_seed(chapters: list[Path], seed: int) -> list[dict[str, Any]]:
     """For each block that has claims: what it printed, and whether each claim held."""
-    chapters = find_chapters()[7:10]
     rows = []
     with readers_folder(chapters[0]):  # one folder, as for a reader
         for chapter in chapters:
@@ -34,12 +33,16 @@ def run_seed(seed: int) -> list[dict[str, Any]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seeds", nargs="*", type=int, help="to run. With none, it only counts")
-    for seed in parser.parse_args().seeds:
-        line = json.dumps({"seed": seed, "blocks": run_seed(seed)})
-        with RECORD.open("a", encoding="utf-8") as file:
+    parser.add_argument("--chapters", choices=CHAPTERS, default="8-10")
+    arguments = parser.parse_args()
+    chapters = find_chapters()[CHAPTERS[arguments.chapters]]
+    path = RECORDS / f"seeds-of-chapters-{arguments.chapters}.jsonl"
+    for seed in arguments.seeds:
+        line = json.dumps({"seed": seed, "blocks": run_seed(chapters, seed)})
+        with path.open("a", encoding="utf-8") as file:
             file.write(f"{line}\n")
 
-    records = [json.loads(line) for line in RECORD.read_text("utf-8").splitlines()]
+    records = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
     by_seed = {record["seed"]: record["blocks"] for record in records}  # a later run replaces one
     print("seeds:", *sorted(by_seed))
     for place, block in enumerate(next(iter(by_seed.values()))):

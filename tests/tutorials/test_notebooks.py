@@ -81,7 +81,7 @@ def test_it_says_which_figures_are_live_in_the_book():
 
 
 # These train for long, or need PyTorch. test_chapters.py runs their code.
-SLOW = "09-", "10-", "12-", "15-", "18-", "19-"
+SLOW = "09-", "10-", "12-", "15-", "16-", "18-", "19-"
 
 
 @pytest.mark.parametrize(
