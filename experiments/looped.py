@@ -1,82 +1,62 @@
 """Train and measure tutorials/looped_transformer.py, and the same block with fixed repeats."""
 
 import argparse
-import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from act_numpy.arrays import Array, Params
-from experiments.plans import TUNING_SEED
+from act_numpy.arrays import Params
 from experiments.program_records import Get, Options, Records, on_seeds
 from experiments.store import RECORDS, Record
 from tutorials import looped_transformer as program
 
-SETS = 2000
-CUT = 0.2  # as in the second half of training
-RATES = 1.5e-3, 3e-3, 6e-3  # tried for each network with fixed repeats
-REPEATS = {"repeats4": 4, "repeats5": 5, "repeats7": 7}  # either side of ACT's mean N, and its most
-WATCHED_UPDATES = 5
+SETS = 500
+RATES = 1e-3, 2e-3, 4e-3  # tried for each network with fixed repeats
+REPEATS = {"repeats3": 3, "repeats4": 4, "repeats6": 6}  # either side of ACT's mean N, and its cap
+WATCHED_UPDATES = 4
 
-TRAINING, _ = Path(program.__file__).read_text("utf-8").split("def follow")
+TRAINING, _ = Path(program.__file__).read_text("utf-8").split("def show_progress")
 RECORDED = Records(
-    RECORDS / "looped-transformer.jsonl", TRAINING, f"{SETS} {CUT}", "python -m experiments.looped"
+    RECORDS / "looped-transformer.jsonl", TRAINING, str(SETS), "python -m experiments.looped"
 )
 
 
-def shuffled(rng: np.random.Generator, points_to: Array) -> Array:
-    """The same chains, with the tokens of each set in a random order."""
-    old_place = rng.random(points_to.shape).argsort(axis=1)
-    new_place = old_place.argsort(axis=1)
-    pointed_at = np.take_along_axis(points_to, old_place, axis=1)
-    return np.take_along_axis(new_place, pointed_at, axis=1)
+def never_halting(w: Params) -> Params:
+    """Every token runs to the cap, and answers from its last state."""
+    return w | {"W_h": 0 * w["W_h"], "b_h": np.full_like(w["b_h"], -30)}
 
 
-def measure(params: Params, tokens: int, M: int) -> Record:
-    """For each distance: how many tokens there were, how many were wrong, and all their updates."""
-    rng = np.random.default_rng(1)
-    totals = {key: np.zeros(tokens, int) for key in ("tokens", "wrong", "updates")}
-    for _ in range(SETS // 100):
-        points_to = shuffled(rng, program.random_chains(rng, 100, tokens, CUT))
-        names = program.random_names(rng, 100, tokens)
-        answers, N, _ = program.run(params, names, points_to, M)
-        ends, distances = program.walk(points_to)
-        np.add.at(totals["tokens"], distances, 1)
-        np.add.at(totals["wrong"], distances, answers != ends)
-        np.add.at(totals["updates"], distances, N)
-    return {key: total.tolist() for key, total in totals.items()}
-
-
-def attention(params: Params) -> list[list[float]]:
-    """How much the last token of a chain of 32 looks 0, 1, 2, … links ahead, at each update."""
-    chain = [0, *range(31)]
-    names = program.random_names(np.random.default_rng(1), 100, len(chain))
-    _, _, updates = program.run(params, names, np.tile(chain, (100, 1)), WATCHED_UPDATES)
-    looks = [update.block_cache.a[:, -1, ::-1].mean(axis=0) for update in updates]
+def attention(w: Params) -> list[list[float]]:
+    """How much the last token of a chain of 16 looks 0, 1, 2, … links ahead, at each update."""
+    x, _ = program.random_chains(np.random.default_rng(1), np.full(100, 16), 32)
+    s, _ = program.norm_forward(x @ w["W_x"].T)
+    (states, _), _ = program.loop_forward(w, s, WATCHED_UPDATES)
+    looks = []
+    for s_prev in [s, *states[:-1]]:
+        _, (*_, A, _) = program.attention_forward(s_prev, w["W_q"], w["W_k"], w["W_v"])
+        looks.append(A[:, 15, 15::-1].mean(axis=0))
     return np.array(looks, float).round(3).tolist()
 
 
 def run(options: Options) -> Record:
-    start = time.process_time()
-    params = program.train(**options)
-    record: Record = {"seconds": round(time.process_time() - start, 1)}
+    w = program.train_loop(**options)
     M = options.get("M", program.CAP_IN_USE)
-    if options["seed"] == TUNING_SEED:
-        rng = np.random.default_rng(2)
-        points_to = program.random_chains(rng, 500, 32, CUT)
-        names = program.random_names(rng, 500, 32)
-        loss, _, _ = program.loss_and_gradients(params, names, points_to, M)
-        return record | {"loss": round(float(loss), 5)}
-    for tokens in 32, 64:
-        record[f"among {tokens}"] = measure(params, tokens, M)
-    return record | {"attention": attention(params)}
+    if "M" in options:
+        w = never_halting(w)
+    record: Record = {}
+    for T in 32, 64:
+        wrong, N = program.examine_loop(w, T, M, SETS)
+        record[f"among {T}"] = {"wrong": wrong.round(4).tolist(), "N": N.round(3).tolist()}
+    x, ends = program.random_chains(np.random.default_rng(2), np.full(SETS, 16), 32)
+    loss, _, _ = program.chains_loss(w, x, ends, M)
+    return record | {"loss": round(float(loss), 5), "attention": attention(w)}
 
 
 def records_of(name: str, get: Get = RECORDED.published) -> list[Record]:
     if name == "act":
         return on_seeds(get, name, {}, seeds=10)
-    # Held to the end, every h stays at 0.047. So the cap ends every token's step.
+    # Held to the end, every h stays at 0.18. So the cap ends every token's step.
     return on_seeds(get, name, {"hold": 1, "M": REPEATS[name]}, seeds=5, rates=RATES)
 
 

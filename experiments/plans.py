@@ -117,30 +117,6 @@ def five_models() -> Plan:
     }
 
 
-def full_addition() -> Plan:
-    """The paper's sizes: up to five numbers of up to five digits."""
-    slow = preset(
-        "addition",
-        "course",
-        digits=5,
-        numbers=5,
-        hidden_size=192,
-        optimizer="muon",
-        learning_rate=2e-3,
-        iterations=45_000,
-        batch_size=256,
-        curriculum=0.6,
-        decay=0.5,
-    )
-    return {"slow": slow}
-
-
-def more_addition() -> Plan:
-    """A second stage for the slow run, on all the digits from the start."""
-    slow = full_addition()["slow"]
-    return {"more": slow.changed(iterations=12_000, curriculum=0, learning_rate=1e-3, decay=1)}
-
-
 def sort_of_15(**changes: Any) -> Settings:
     """The paper's 2 to 15 numbers."""
     sizes = {"length": 15, "hidden_size": 128, "iterations": 12_000}
@@ -191,9 +167,6 @@ PLANS: dict[str, Plan] = {
     "unseen-bits": on_seeds(
         {k: s.changed(max_difficulty=SEEN_BITS) for k, s in five_models().items()}, 3
     ),
-    "full-addition": on_seeds(full_addition(), 1),
-    "more-addition": on_seeds(more_addition(), 1),
     "rates-full-sort": full_sort_rates(),
     "full-sort": on_seeds(full_sort(), 1),
 }
-STARTS_FROM = {"more-addition": "full-addition/slow-seed0"}  # the run whose weights it takes over

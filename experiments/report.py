@@ -9,7 +9,7 @@ from string import Template
 from act_numpy.runner.assembly import assemble
 from act_numpy.tables import table
 from act_numpy.training.settings import Settings
-from experiments import adder_report, figures, looped_report
+from experiments import adder_report, figures, looped_report, paper_addition
 from experiments.entropy import BANDS, KINDS
 from experiments.frontier import frontier_figure, frontier_models
 from experiments.plans import PAPER_TASKS, RUNNING, SEEN_BITS, TARGET_ERROR
@@ -196,19 +196,18 @@ def characters() -> str:
     return markdown(["N by seed, on reading a", *bands], *rows)
 
 
-def full_addition() -> str:
-    runs = by_model("full-addition") | by_model("more-addition")
-    labels = {"slow": "after the curriculum", "more": "trained further"}
-    rows = []
-    for name, label in labels.items():
-        (record,) = runs[name]
-        cells = [
-            error_with_updates(part["sequence_error"], part["mean_updates"])
-            for part in [*record["by_difficulty"], record]
-        ]
-        rows.append([label, *cells, f"{record['seconds'] / 60:.0f}"])
-    digits = ["1 digit", "2", "3", "4", "5"]
-    return markdown(["error, with mean N", *digits, "the paper's mix", "minutes"], *rows)
+def addition_by_digits() -> str:
+    rows = [["error, with mean N", "the paper's mix", "1 digit", "2", "3", "4", "5", "minutes"]]
+    for options in paper_addition.NETWORKS.values():
+        record = paper_addition.RECORDED.saved(options)
+        if not record:
+            continue
+        errors = [record["error"], *record["error by digits"]]
+        updates = [record["mean N"], *record["N by digits"]]
+        network = {None: "ACT", 1: "one update", 5: "five repeats"}[options.get("repeats")]
+        cells = map(error_with_updates, errors, updates)
+        rows.append([f"{network}, seed {options['seed']}", *cells, f"{record['seconds'] / 60:.0f}"])
+    return markdown(*rows)
 
 
 def full_sort() -> str:
@@ -252,7 +251,7 @@ def text() -> str:
         fast_no_hold=each(by_model("fast-no-hold")["no-hold"], "sequence_error"),
         width=width(),
         more_seeds=f"{100 * max(record['sequence_error'] for record in more):.2f}",
-        full_addition=full_addition(),
+        full_addition=addition_by_digits(),
         full_sort=full_sort(),
         demo_parity=models_table(
             [quick[name] for name in ("tau0.001", "repeat", "one", "pondernet")]

@@ -1,23 +1,10 @@
 """Train the runs that have no record yet. Stop at any time: the next call resumes them."""
 
 import argparse
-import sys
 
-from act_numpy import load_run
-from act_numpy.arrays import Params
-from act_numpy.runner import storage
 from act_numpy.runner.workers import train_all
 from experiments import store
-from experiments.plans import PLANS, STARTS_FROM
-
-
-def starting_weights(experiment: str) -> Params | None:
-    if experiment not in STARTS_FROM:
-        return None
-    folder = store.RUNS / STARTS_FROM[experiment]
-    if not (folder / storage.SUMMARY).exists():
-        sys.exit(f"{experiment} starts from {STARTS_FROM[experiment]}: train that to its end first")
-    return load_run(folder).params
+from experiments.plans import PLANS
 
 
 def main() -> None:
@@ -31,9 +18,8 @@ def main() -> None:
         plan = {n: s for n, s in PLANS[experiment].items() if n not in done and args.only in n}
         if not plan:
             continue
-        params = starting_weights(experiment)
         folder = store.RUNS / experiment
-        for outcome in train_all(plan, folder, workers=args.workers, params=params):
+        for outcome in train_all(plan, folder, workers=args.workers):
             if outcome.run and (summary := outcome.run.summary):
                 store.add(experiment, outcome)
                 result = f"error {summary.sequence_error:.2%}, N {summary.mean_updates:.2f}"

@@ -6,7 +6,7 @@ from act_numpy import evaluate, load_run, preset
 from act_numpy.runner.storage import run_folder
 from act_numpy.tasks import TASKS
 from experiments import adder_report, report, store
-from experiments.plans import BOOK, PLANS, STARTS_FROM
+from experiments.plans import BOOK, PLANS
 from experiments.run import main as train_experiments
 from experiments.ship import median_run
 
@@ -81,35 +81,12 @@ def test_the_pretrained_text_is_the_recorded_one_and_names_no_folder():
     assert sum(file.stat().st_size for file in run_folder("pretrained:text").iterdir()) <= 500_000
 
 
-@pytest.fixture
-def run_two_stages(tmp_path, monkeypatch):
-    """The second stage has another seed and hardly moves, so its weights show where it began."""
-    first = preset("parity", iterations=2)
-    second = first.changed(seed=1, learning_rate=1e-9)
-    monkeypatch.setitem(PLANS, "first", {"a": first})
-    monkeypatch.setitem(PLANS, "second", {"b": second})
-    monkeypatch.setitem(STARTS_FROM, "second", "first/a")
+def test_a_finished_run_whose_record_was_lost_is_recorded_again(tmp_path, monkeypatch):
+    monkeypatch.setitem(PLANS, "tiny", {"a": preset("parity", iterations=2)})
     monkeypatch.setattr(store, "RUNS", tmp_path)
     monkeypatch.setattr(store, "RECORDS", tmp_path / "records")
-
-    def run_experiments(*names):
-        monkeypatch.setattr("sys.argv", ["run", *names])
-        train_experiments()
-
-    return run_experiments
-
-
-def test_a_second_stage_starts_from_the_weights_of_the_first(run_two_stages, tmp_path):
-    run_two_stages("first", "second")
-    first = load_run(tmp_path / "first" / "a")
-    second = load_run(tmp_path / "second" / "b")
-    assert second.params["W_s"] == pytest.approx(first.params["W_s"], abs=1e-6)
-
-    (store.RECORDS / "second.jsonl").unlink()
-    run_two_stages("second")
-    assert list(store.load("second")) == ["b"], "a finished run is recorded again"
-
-
-def test_a_second_stage_needs_the_first(run_two_stages):
-    with pytest.raises(SystemExit, match="second starts from first/a"):
-        run_two_stages("second")
+    monkeypatch.setattr("sys.argv", ["run", "tiny"])
+    train_experiments()
+    (store.RECORDS / "tiny.jsonl").unlink()
+    train_experiments()
+    assert list(store.load("tiny")) == ["a"]

@@ -1,45 +1,33 @@
 """The looped Transformer is measured as the results page says."""
 
-from types import SimpleNamespace
-
 import numpy as np
+import pytest
 
 from experiments import looped, looped_report
 from experiments.program_records import on_seeds
 from tutorials import looped_transformer as program
 
 
-def test_shuffling_moves_the_tokens_and_keeps_the_chains():
+def test_attention_is_counted_in_links_ahead_of_the_last_token():
+    name, pointer = np.split(np.eye(32), 2)
+    w = program.loop_weights(np.random.default_rng(0), H=32)
+    w |= {"W_x": np.eye(32), "W_q": 100 * pointer, "W_k": name}
+    first_look, *_ = looped.attention(w)
+    assert first_look == [0, 1] + [0] * 14
+
+
+def test_a_baseline_makes_all_its_repeats_and_answers_from_the_last():
     rng = np.random.default_rng(0)
-    in_a_row = program.random_chains(rng, 20, 32, 0.2)
-    shuffled = looped.shuffled(rng, in_a_row)
-    assert np.mean(shuffled == in_a_row) < 0.3
-    _, before = program.walk(in_a_row)
-    _, after = program.walk(shuffled)
-    assert np.sort(after).tolist() == np.sort(before).tolist()
+    w = program.loop_weights(rng) | {"W_h": rng.normal(size=(1, 64))}
+    x, _ = program.random_chains(rng, np.full(20, 4), 8)
+    answers, N, states = program.run_loop(looped.never_halting(w), x, 6)
+    assert np.all(N == 6)
+    assert np.all(answers == program.logits_of(w, states[-1], x).argmax(axis=-1))
 
 
-def test_errors_and_updates_are_counted_by_distance(monkeypatch):
-    def wrong_at_distance_three(params, names, points_to, M):
-        ends, distances = program.walk(points_to)
-        return ends + (distances == 3), distances + 1, []
-
-    monkeypatch.setattr(program, "run", wrong_at_distance_three)
-    monkeypatch.setattr(looped, "SETS", 100)
-    record = {"among 32": looped.measure({}, 32, 12)}
-    assert sum(record["among 32"]["tokens"]) == 3200
-    assert looped_report.per_token(record, "wrong", slice(3, 4)) == 1
-    assert looped_report.per_token(record, "wrong", slice(4, None)) == 0
-    assert looped_report.per_token(record, "updates", slice(6, 7)) == 7
-
-
-def test_attention_is_counted_in_links_ahead_of_the_last_token(monkeypatch):
-    def looks_at_its_pointer(params, names, points_to, M):
-        block_cache = SimpleNamespace(a=np.eye(32)[points_to])
-        return None, None, [SimpleNamespace(block_cache=block_cache)]
-
-    monkeypatch.setattr(program, "run", looks_at_its_pointer)
-    assert looped.attention({}) == [[0, 1] + [0] * 30]
+def test_a_band_of_distances_includes_both_of_its_ends():
+    record = {"among 32": {"wrong": np.arange(16) / 100}}
+    assert looped_report.percent_wrong(record, 32, range(5, 9)) == pytest.approx(6.5)
 
 
 def test_a_baseline_gets_the_rate_with_the_least_loss():

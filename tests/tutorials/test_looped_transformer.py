@@ -1,4 +1,5 @@
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,6 @@ import act_numpy as act
 from tutorials import looped_transformer as program
 
 SOURCE = Path(program.__file__).read_text("utf-8")
-POINTS_TO = np.array([[0, 0, 1, 2, 4], [1, 1, 3, 1, 2]])
 M = 6
 
 
@@ -23,19 +23,21 @@ def statuses(report):
 @pytest.fixture
 def untrained():
     """In float64, and with tokens that halt at different times."""
-    params = program.init_params(np.random.default_rng(0), D=6, hidden=7)
-    params = {name: weights.astype(float) for name, weights in params.items()}
-    return params | {"W_h": normal(1, 6), "b_h": np.array([-0.5]), "b_1": normal(7)}
+    w = program.loop_weights(np.random.default_rng(0), H=6, hidden=7)
+    w = {name: weights.astype(float) for name, weights in w.items()}
+    return w | {"W_h": normal(1, 6), "b_h": np.array([-0.5]), "b_1": normal(7)}
 
 
 @pytest.fixture
-def names():
-    return program.random_names(np.random.default_rng(0), *POINTS_TO.shape).astype(float)
+def chains():
+    x, ends = program.random_chains(np.random.default_rng(0), np.array([3, 2]), 6)
+    return x.astype(float), ends
 
 
 @pytest.mark.parametrize(
     ("pair", "weights"),
     [
+        ("softmax", []),
         ("norm", []),
         ("attention", [(5, 4), (5, 4), (4, 4)]),
         ("feed_forward", [(6, 4), (6,), (4, 6)]),
@@ -60,146 +62,152 @@ def test_attention_is_the_formula_for_one_token():
     assert read[0, 2] == pytest.approx(W_v @ np.average(s[0], axis=0, weights=shares))
 
 
-def check_the_whole(loss_and_gradients, params, names, directions=None):
-    def forward(**params):
-        loss, grads, N = loss_and_gradients(params, names, POINTS_TO, M)
-        return (loss, N), grads
+def check_the_whole(chains_loss, w, chains, directions=None):
+    def forward(**w):
+        loss, dw, N = chains_loss(w, *chains, M)
+        return (loss, N), dw
 
-    def backward(dloss, grads):
-        return {name: dloss * gradient for name, gradient in grads.items()}
+    def backward(dloss, dw):
+        return {name: dloss * gradient for name, gradient in dw.items()}
 
     picks = {"outputs": lambda out: out[0], "constant": lambda out: out[1]}
-    return act.check_gradients(forward, backward, params, directions=directions, **picks)
+    return act.check_gradients(forward, backward, w, directions=directions, **picks)
 
 
-def test_the_whole_matches_finite_differences_through_halted_tokens(untrained, names):
-    _, _, N = program.loss_and_gradients(untrained, names, POINTS_TO, M)
+def test_the_whole_matches_finite_differences_through_halted_tokens(untrained, chains):
+    _, _, N = program.chains_loss(untrained, *chains, M)
     assert np.ptp(N, axis=1).max() >= 3, "no token reads a halted one several times"
     assert N.max() == M, "no token reaches the cap"
-    report = check_the_whole(program.loss_and_gradients, untrained, names)
+    report = check_the_whole(program.chains_loss, untrained, chains)
     assert statuses(report) == {"ok"}, report
 
 
-def test_that_check_notices_a_halted_tokens_lost_gradient(untrained, names):
+def test_that_check_notices_a_halted_tokens_lost_gradient(untrained, chains):
     faulty = {"__name__": program.__name__}
-    exec(SOURCE.replace("from_block + ds * ~update.running", "from_block"), faulty)
-    report = check_the_whole(faulty["loss_and_gradients"], untrained, names, directions=1)
+    exec(SOURCE.replace(" + from_being_kept", ""), faulty)
+    report = check_the_whole(faulty["chains_loss"], untrained, chains, directions=1)
     assert report.status == "failed"
 
 
-def test_a_halted_token_keeps_its_state(untrained, names):
-    _, N, updates = program.run(untrained, names, POINTS_TO, M)
-    assert len(updates) == N.max()
-    for n in range(1, len(updates)):
-        has_changed = np.any(updates[n].s != updates[n - 1].s, axis=-1)
+def test_a_halted_token_keeps_its_state(untrained, chains):
+    _, N, states = program.run_loop(untrained, chains[0], M)
+    assert len(states) == N.max()
+    for n in range(1, len(states)):
+        has_changed = np.any(states[n] != states[n - 1], axis=-1)
         assert has_changed.tolist() == (n < N).tolist()
 
 
-def test_the_loss_is_the_mean_cost_under_p(untrained, names):
-    loss, _, _ = program.loss_and_gradients(untrained, names, POINTS_TO, M)
-    _, N, updates = program.run(untrained, names, POINTS_TO, M)
-    ends = [[0, 0, 0, 0, 4], [1, 1, 1, 1, 1]]
+def shares(w, states):
+    h = 1 / (1 + np.exp(-(states @ w["W_h"][0] + w["b_h"])))
+    return act.halting_distribution_forward(h)[0].p
+
+
+def test_the_loss_is_the_mean_cost_under_p(untrained, chains):
+    x, ends = chains
+    loss, _, _ = program.chains_loss(untrained, x, ends, M)
+    _, _, states = program.run_loop(untrained, x, M)
     total = 0
-    for b, t in np.ndindex(N.shape):
-        p = [update.h[b, t] for update in updates[: N[b, t] - 1]]
-        p.append(1 - sum(p))
-        for n, share in enumerate(p):
-            logits = names[b] @ untrained["W_y"] @ updates[n].s[b, t] / 4
-            token_loss = np.log(np.exp(logits).sum()) - logits[ends[b][t]]
-            total += share * (token_loss + 0.02 * (n + 1))
-    assert loss == pytest.approx(total / N.size)
+    for (n, b, t), share in np.ndenumerate(shares(untrained, states)):
+        logits = x[b, :, :16] @ untrained["W_y"] @ states[n, b, t] / 4
+        token_loss = np.log(np.exp(logits).sum()) - logits[ends[b, t]]
+        total += share * (token_loss + 0.05 * (n + 1))
+    assert loss == pytest.approx(total / ends.size)
 
 
 def test_the_answer_is_read_from_the_mean_state(untrained):
-    rng = np.random.default_rng(0)
-    names = program.random_names(rng, 10, 8)
-    answers, _, updates = program.run(untrained, names, program.random_chains(rng, 10, 8, 0.2), M)
-    halting, _ = act.halting_distribution_forward(np.array([update.h for update in updates]))
-    mean = sum(p[..., None] * update.s for p, update in zip(halting.p, updates, strict=True))
-    assert answers.tolist() == program.logits_of(untrained, mean, names).argmax(axis=-1).tolist()
+    x, _ = program.random_chains(np.random.default_rng(0), np.full(10, 4), 8)
+    answers, _, states = program.run_loop(untrained, x, M)
+    mean = np.sum(shares(untrained, states)[..., None] * states, axis=0)
+    assert answers.tolist() == program.logits_of(untrained, mean, x).argmax(axis=-1).tolist()
 
 
-def test_a_set_comes_out_in_a_batch_as_it_does_alone(untrained, names):
-    answers, N, _ = program.run(untrained, names, POINTS_TO, M)
+def test_a_set_comes_out_in_a_batch_as_it_does_alone(untrained, chains):
+    x, _ = chains
+    answers, N, _ = program.run_loop(untrained, x, M)
     for b in range(2):
-        answers_alone, N_alone, _ = program.run(untrained, names[[b]], POINTS_TO[[b]], M)
+        answers_alone, N_alone, _ = program.run_loop(untrained, x[[b]], M)
         assert answers[b].tolist() == answers_alone[0].tolist()
         assert N[b].tolist() == N_alone[0].tolist()
 
 
-def test_walking_gives_the_ends_and_the_distances():
-    ends, distances = program.walk(np.array([[3, 1, 7, 6, 1, 0, 6, 4]]))
-    assert ends.tolist() == [[6, 1, 1, 6, 1, 6, 6, 1]]
-    assert distances.tolist() == [[2, 0, 3, 1, 1, 3, 0, 2]]
+def test_the_order_of_the_rows_gives_nothing_away(untrained, chains):
+    x, _ = chains
+    order = np.array([4, 2, 0, 5, 3, 1])
+    answers, _, _ = program.run_loop(untrained, x, M)
+    shuffled_answers, _, _ = program.run_loop(untrained, x[:, order], M)
+    assert order[shuffled_answers].tolist() == answers[:, order].tolist()
+
+
+def test_the_pointers_lead_to_the_ends_and_no_end_is_the_commonest():
+    lengths = np.arange(2, 17)
+    sets, all_ends = program.random_chains(np.random.default_rng(0), lengths, 32)
+    for x, ends, length in zip(sets, all_ends, lengths, strict=True):
+        names, pointers = np.split(x, 2, axis=1)
+        points_to = np.argmax(pointers @ names.T, axis=1)
+        at = np.arange(32)
+        for _ in range(length - 1):
+            at = points_to[at]
+        assert at.tolist() == ends.tolist()
+        assert sorted(np.bincount(ends))[-2:] == [length, length]
+
+
+def test_errors_and_updates_are_counted_by_distance(monkeypatch):
+    def wrong_at_distance_three(w, x, M):
+        ends = np.tile([0, 0, 0, 0, 4, 4, 4, 4], (len(x), 1))
+        distances = np.arange(8) - ends
+        return ends + (distances == 3), distances + 1, None
+
+    monkeypatch.setattr(program, "run_loop", wrong_at_distance_three)
+    wrong, N = program.examine_loop({}, 8, M)
+    assert wrong.tolist() == [0, 0, 0, 1]
+    assert N.tolist() == [1, 2, 3, 4]
 
 
 def test_the_hold_keeps_n_flat_and_then_lets_go():
-    def halting_weights(hold):
-        return program.train(iterations=6, hold=hold)["W_h"]
-
-    assert not halting_weights(1).any()
-    assert halting_weights(0.5).all()
+    assert not program.train_loop(iterations=6, hold=1)["W_h"].any()
+    assert program.train_loop(iterations=6, hold=0.5)["W_h"].all()
 
 
 def test_weight_decay_shrinks_every_weight_but_the_halting_bias(monkeypatch):
-    monkeypatch.setattr(act, "adam_step", lambda params, *_, **__: (dict(params), None))
-    start = program.train(iterations=0)
-    decayed = program.train(iterations=1, learning_rate=0.5)
+    monkeypatch.setattr(act, "adam_step", lambda w, *_, **__: (dict(w), None))
+    start = program.train_loop(iterations=0)
+    decayed = program.train_loop(iterations=1, learning_rate=0.5)
     assert start["b_h"].any() and start["W_x"].any()
     for name, weights in start.items():
         assert decayed[name] == pytest.approx(weights * (1 if name == "b_h" else 0.95))
 
 
-def test_a_short_training_finds_the_ends_of_short_chains():
-    params = program.train(iterations=900, hold=1, M=3)
-    rng = np.random.default_rng(5)
-    points_to = program.random_chains(rng, 200, 8, 0.25)
-    answers, _, _ = program.run(params, program.random_names(rng, 200, 8), points_to, 3)
-    ends, distances = program.walk(points_to)
-    assert np.mean((answers == ends)[distances <= 1]) > 0.7
+def test_a_short_training_finds_the_ends_of_short_chains(monkeypatch):
+    monkeypatch.setattr(program, "stage", lambda *_: (8, 3))
+    w = program.train_loop(iterations=900, hold=1)
+    wrong, _ = program.examine_loop(w, 8, 3)
+    assert wrong.max() < 0.2
 
 
-def test_follow_gives_one_end_and_one_n_for_each_token(untrained):
-    ends, N = program.follow(untrained, np.array([1, 1, 0]))
-    assert ends.shape == N.shape == (3,)
-    assert program.follow(untrained, [0])[0].tolist() == [0]
-    never_halts = untrained | {"b_h": np.array([-100.0])}
-    assert program.follow(never_halts, [0, 0])[1].tolist() == [12, 12]
+def test_the_program_shows_the_error_and_n_at_each_distance(monkeypatch, capsys, untrained):
+    monkeypatch.setattr(sys, "argv", ["looped_transformer.py"])
+    monkeypatch.setattr(program, "train_loop", lambda **_: untrained | {"b_h": np.array([-100.0])})
+    program.main()
+    rows = re.findall(r"(\d+) +[\d.]+% +12.0", capsys.readouterr().out)
+    assert rows == [str(distance) for distance in range(16)]
 
 
 @pytest.mark.parametrize(
-    ("points_to", "reason"),
-    [
-        ([1, 0], "token 0 leads into a cycle"),
-        ([0, 2, 3, 1], "token 1 leads into a cycle"),
-        ([1, 2, 1], "token 0 leads into a cycle"),
-        ([0, 2], "token 1 points to 2, which is no index from 0 to 1"),
-        ([0, -1], "token 1 points to -1"),
-        ([0, 0.5], "token 1 points to 0.5"),
-        (["0"], "token 0 points to '0'"),
-        ([], "there are 0 tokens: give 1 to 64"),
-        ([0] * 65, "there are 65 tokens: give 1 to 64"),
-    ],
+    ("arguments", "status", "text"),
+    [([], 130, "Stopped."), (["--help"], 0, "usage:"), (["3"], 2, "unrecognized arguments: 3")],
 )
-def test_follow_refuses_with_the_reason(points_to, reason):
-    with pytest.raises(act.InputError, match=reason):
-        program.follow({}, points_to)
-
-
-def test_the_program_shows_each_tokens_n_and_counts_the_wrong_ones(monkeypatch, capsys):
-    monkeypatch.setattr(program, "follow", lambda *_: (np.array([0, 0, 1]), np.array([2, 3, 4])))
-    program.show({}, [0, 0, 1])
-    assert re.search(r"its answer +0 +0 +1\nN +2 +3 +4\n1 wrong", capsys.readouterr().out)
-
-
-def test_ctrl_c_ends_the_program_without_a_traceback(monkeypatch, capsys):
+def test_ctrl_c_ends_training_and_arguments_are_answered_before_it(
+    monkeypatch, capsys, arguments, status, text
+):
     def interrupted(**_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(program, "train", interrupted)
-    with pytest.raises(SystemExit, match="130"):
+    monkeypatch.setattr(sys, "argv", ["looped_transformer.py", *arguments])
+    monkeypatch.setattr(program, "train_loop", interrupted)
+    with pytest.raises(SystemExit) as stop:
         program.main()
-    assert capsys.readouterr().err == "\nStopped.\n"
+    assert stop.value.code == status
+    assert text in "".join(capsys.readouterr())
 
 
 def test_it_uses_public_names_only():
