@@ -198,10 +198,8 @@ def characters() -> str:
 
 def addition_by_digits() -> str:
     rows = [["error, with mean N", "the paper's mix", "1 digit", "2", "3", "4", "5", "minutes"]]
-    for options in paper_addition.NETWORKS.values():
-        record = paper_addition.RECORDED.saved(options)
-        if not record:
-            continue
+    for name, options in paper_addition.NETWORKS.items():
+        record = paper_addition.RECORDED.published(name, options)
         errors = [record["error"], *record["error by digits"]]
         updates = [record["mean N"], *record["N by digits"]]
         network = {None: "ACT", 1: "one update", 5: "five repeats"}[options.get("repeats")]
