@@ -31,6 +31,7 @@ bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
 
 tutorials: .venv/has-dev
+	$(BIN)/python -m tutorials.solutions
 	$(BIN)/python -m tutorials.build $(CHAPTERS)
 
 # Needs Node.js, and Chrome, Chromium or Edge.

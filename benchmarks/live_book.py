@@ -14,16 +14,16 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from act_numpy.course.delivery import chapter_files
+from act_numpy.course.chapters import chapter_files
 from act_numpy.course.exercises.catalogue import MAIN_PATH
-from act_numpy.course.exercises.ours import our_functions, our_source
-from act_numpy.course.live.cells import Cell, cells_of, drafts_from
+from act_numpy.course.exercises.reference import SOURCE
+from act_numpy.course.live.cells import Cell, cells_of, file_sections
+from act_numpy.course.live.sections import drafts_from
 
 if TYPE_CHECKING:
     from playwright.sync_api import CDPSession, Page
 
 MOST_MILLISECONDS = 30 * 60_000
-HAS_VERDICT = "(result) => result.dataset.state === 'failed' || /Right/.test(result.textContent)"
 HAS_ENDED = "(result) => ['done', 'failed'].includes(result.dataset.state)"
 
 
@@ -49,44 +49,31 @@ def processor_seconds(browser: "CDPSession") -> float:
     return sum(process["cpuTime"] for process in processes if process["type"] == "renderer")
 
 
-def press(page: "Page", cell: Cell, browser: "CDPSession") -> None:
-    box = page.locator(f"#cell-{cell.number}")
+def press(page: "Page", number: int, cell: Cell, browser: "CDPSession") -> None:
+    box = page.locator(f"#cell-{number}")
     box.locator(".run").focus()
     clock_at_start = time.perf_counter()
     processor_at_start = processor_seconds(browser)
-
-    def report(what: str) -> None:
-        clock = time.perf_counter() - clock_at_start
-        processor = processor_seconds(browser) - processor_at_start
-        print(f"  cell {cell.number:2}  {what:14} {clock:6.1f} s   processor {processor:6.1f} s")
-
     page.keyboard.press("Enter")
-    if cell.functions:
-        page.wait_for_function(HAS_VERDICT, arg=box.locator(".result").element_handle())
-        report("checked")
     page.wait_for_function(HAS_ENDED, arg=box.locator(".result").element_handle(), polling=100)
+    clock = time.perf_counter() - clock_at_start
+    processor = processor_seconds(browser) - processor_at_start
     if box.locator("[data-state=failed]").count():
-        sys.exit(f"Cell {cell.number} failed:\n{box.locator('.result').inner_text()}")
-    if cell.functions:
-        report("and kept")
-    elif box.locator(".curves svg").count():
-        report("trained")
-    else:
-        report("ran" if cell.code else "loaded Python")
+        sys.exit(f"Cell {number} failed:\n{box.locator('.result').inner_text()}")
+    what = "checked" if cell.reference else "trained" if cell.trains else "ran"
+    print(f"  cell {number:2}  {what:8} {clock:6.1f} s   processor {processor:6.1f} s", flush=True)
 
 
 def take_chapter(page: "Page", address: str, chapter: int, browser: "CDPSession") -> None:
-    print(f"Chapter {chapter}")
-    answers = drafts_from(our_source(), our_functions())
-    *cells, empty = cells_of(chapter)
+    print(f"Chapter {chapter}, where the first cell loads Python")
+    answers = drafts_from(SOURCE, file_sections())
     page.goto(f"{address}/{chapter_files()[chapter].stem}.html")
-    page.locator(f"#cell-{empty.number}").wait_for()
+    page.locator("#cell-1").wait_for()
     page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
-    press(page, empty, browser)
-    for cell in cells:
-        if cell.functions:
-            page.get_by_label(f"The code of cell {cell.number}", exact=True).fill(answers[cell.key])
-        press(page, cell, browser)
+    for number, cell in enumerate(cells_of(chapter), 1):
+        if cell.reference:
+            page.get_by_label(f"The code of cell {number}", exact=True).fill(answers[cell.key])
+        press(page, number, cell, browser)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from act_numpy.course.chapters import BLOCK, comments_on
 from experiments.store import RECORDS
-from tutorials.chapters import BLOCK, expectations, find_chapters, readers_folder, run_block
+from tutorials.chapters import find_chapters, readers_folder, run_block
 
 CHAPTERS = {"8-10": slice(7, 10), "16": slice(15, 16)}
 
@@ -25,7 +26,8 @@ def run_seed(chapters: list[Path], seed: int) -> list[dict[str, Any]]:
                 cell = Path(f"{chapter.stem}-{block.start()}.py").resolve()
                 cell.write_text(code, "utf-8")  # where `keep` can read it
                 printed, _ = run_block(code, cell, namespace)
-                if held := {claim: bool(eval(claim, namespace)) for claim in expectations(block)}:
+                claims = comments_on(block, "expect")
+                if held := {claim: bool(eval(claim, namespace)) for claim in claims}:
                     rows.append({"chapter": chapter.name[:2], "printed": printed, "held": held})
     return rows
 

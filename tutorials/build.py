@@ -1,4 +1,4 @@
-"""Remake the pictures, printed outputs and notebooks of the chapters, from the repository's root.
+"""Remake the chapters' pictures, printed outputs and notebooks, from the repository's root.
 
 python -m tutorials.build        all chapters
 python -m tutorials.build 4 6    some of them

@@ -1,11 +1,4 @@
-"""Find the chapters, run their code, and bring their printed outputs up to date.
-
-A chapter is a file named like 04-halting.md. Its ```python blocks run in order, in one namespace.
-What a block prints belongs in an ```output block right after it. A picture right after a block
-(or after its output) is made by that block, whose last line is then a matplotlib figure.
-
-A comment, which a reader does not see, may stand right before a block:
-<!-- expect: error < 0.1 -->    the block's numbers depend on rounding, so this holds in their place
+"""Run a chapter's blocks in order, in one namespace, and bring their printed outputs up to date.
 
 A reader may use a short name such as s for something else between two blocks. So after each block
 we do that too, and only functions and names of two words, such as paper_weights, live on.
@@ -26,16 +19,10 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from act_numpy.course.chapters import BLOCK, Block, comments_on
 from act_numpy.course.my_file import catch_up
 
 FOLDER = Path(__file__).parent
-BLOCK = re.compile(
-    r"(?P<marks>(?:^<!-- expect: [^\n]* -->\n)*)"
-    r"(?P<fenced>^```python\n(?P<code>.*?)^```\n)"
-    r"(?:\n```output\n(?P<output>.*?)^```\n)?"
-    r"(?P<picture>\n!\[[^\]]*\]\((?P<path>[^)]+)\)\n)?",
-    re.DOTALL | re.MULTILINE,
-)
 
 
 @dataclass(frozen=True)
@@ -52,10 +39,6 @@ def find_chapters() -> list[Path]:
 def can_run(chapter: Path) -> bool:
     """One chapter needs PyTorch, which is optional."""
     return "import torch" not in chapter.read_text("utf-8") or find_spec("torch") is not None
-
-
-def expectations(block: re.Match[str]) -> list[str]:
-    return re.findall("<!-- expect: (.*) -->", block["marks"])
 
 
 def number(path: Path | str) -> int:
@@ -102,7 +85,7 @@ def run_chapter(path: Path, keep_numbers: bool = False) -> Result:
     namespace: dict[str, Any] = {"__name__": "__main__", "In": []}
     figures = {}
 
-    def refreshed(block: re.Match[str]) -> str:
+    def refreshed(block: Block) -> str:
         lines_above = text.count("\n", 0, block.start("code"))
         # The blank lines make a traceback point at the right line of the chapter.
         printed, value = run_block("\n" * lines_above + block["code"], path, namespace)
@@ -113,13 +96,13 @@ def run_chapter(path: Path, keep_numbers: bool = False) -> Result:
                 f"{path.name}:{lines_above}: a block ends in a figure exactly when a picture "
                 "follows it. Any other value must be printed"
             )
-        for condition in expectations(block):
+        for condition in comments_on(block, "expect"):
             assert eval(condition, namespace), f"{path.name}:{lines_above}: {condition}\n{printed}"
             if keep_numbers and shape_of(printed) == shape_of(block["output"] or ""):
                 printed = block["output"]
         reuse_short_names(namespace)
         output = f"\n```output\n{printed}```\n" if printed else ""
-        return block["marks"] + block["fenced"] + output + (block["picture"] or "")
+        return block["comments"] + block["fenced"] + output + (block["picture"] or "")
 
     with readers_folder(path):
         return Result(BLOCK.sub(refreshed, text), figures, namespace)

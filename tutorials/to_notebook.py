@@ -7,9 +7,10 @@ from pathlib import Path
 import jupytext
 from nbformat import NotebookNode
 
+from act_numpy.course.chapters import BLOCK
 from act_numpy.course.delivery import first_cell
 from act_numpy.course.editions import exercise_cells, worked_cells
-from tutorials.chapters import BLOCK, FOLDER, number
+from tutorials.chapters import FOLDER, number
 
 ANSWER = re.compile(r"(^<details>.*?^</details>\n)", re.DOTALL | re.MULTILINE)
 TERMINAL = re.compile(r"^```sh\n.*?^```\n", re.DOTALL | re.MULTILINE)
@@ -36,7 +37,7 @@ def to_notebook(chapter: Path, edition: str = WORKED) -> NotebookNode:
     # The cells make their own outputs and pictures. An answer stays text, so that it stays folded.
     parts[::2] = [BLOCK.sub(cells, part) for part in parts[::2]]
     parts[::2] = [TERMINAL.sub(lambda block: as_text(block[0]), part) for part in parts[::2]]
-    parts[1::2] = [as_text(re.sub("<!-- expect.*", "", answer)) for answer in parts[1::2]]
+    parts[1::2] = [as_text(re.sub("<!-- .*", "", answer)) for answer in parts[1::2]]
     text = CODE_OR_LINK.sub(lambda match: relinked(match, chapter.parent), "".join(parts))
 
     notebook = jupytext.reads(f"```python\n{first_cell()}\n```\n\n{text}", fmt="md")

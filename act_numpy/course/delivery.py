@@ -49,7 +49,7 @@ if "google.colab" in sys.modules:
 LINK = re.compile(
     r"```.*?```|`[^`\n]*`|\[(?P<text>[^\[\]]*)\]\((?P<path>[^)#:\s]+)(?P<part>#[^)]*)?\)", re.S
 )
-HIDDEN_COMMENT = re.compile(r"^<!-- expect: .* -->\n", re.M)
+HIDDEN_COMMENT = re.compile(r"^<!-- .* -->\n", re.M)
 # An item of a list that starts with a link, or a link that follows another after a comma.
 ENTRY = re.compile(
     r"^- \[[^\]]*\]\((?P<item>[^)#]+)\).*\n|(?<=\)), \[\w+\]\((?P<next>[^)#]+)\)", re.M
@@ -83,19 +83,9 @@ def source_of(name: str) -> Path:
     return PACKAGE / name if (PACKAGE / name).exists() else PACKAGE.parent / name
 
 
-def chapter_files() -> dict[int, Path]:
-    paths = sorted(source_of("tutorials").glob("[0-9][0-9]-*.md"))
-    return {int(path.name[:2]): path for path in paths}
-
-
-def code_blocks(chapter: Path) -> list[str]:
-    return re.findall(r"^```python\n(.*?)^```", chapter.read_text("utf-8"), re.S | re.M)
-
-
 def package_files() -> dict[str, Path]:
-    """By their places in a zip. The chapters go along, since our functions are read from them."""
-    code = {path.relative_to(PACKAGE.parent).as_posix(): path for path in PACKAGE.rglob("*.py")}
-    return code | {f"act_numpy/tutorials/{path.name}": path for path in chapter_files().values()}
+    """By their places in a zip."""
+    return {path.relative_to(PACKAGE.parent).as_posix(): path for path in PACKAGE.rglob("*.py")}
 
 
 def place_of(name: str, students: bool = False) -> str | None:

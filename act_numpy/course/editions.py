@@ -1,21 +1,22 @@
 """What a chapter's block of code becomes in the worked notebook, and in the exercise notebook."""
 
+import re
+
 from act_numpy.course.exercises.catalogue import EXERCISE_OF
-from act_numpy.course.exercises.ours import kept_by_chapter
+from act_numpy.course.exercises.reference import BY_CHAPTER
 from act_numpy.course.statements import Statement, as_stub, by_name, labelled, statements_in
 
 
 def kept_functions(code: str, chapter: int) -> dict[str, Statement]:
-    kept = kept_by_chapter().get(chapter, {})
-    defined = by_name(statement for statement in statements_in(code) if not statement.is_import)
-    return {name: function for name, function in defined.items() if name in kept}
+    defined = by_name(statements_in(code))
+    return {name: defined[name] for name in defined if name in BY_CHAPTER.get(chapter, {})}
 
 
 def worked_cells(code: str, chapter: int) -> list[str]:
-    """Our functions have the label that keeps them from earning marks, or replacing a reader's."""
+    """They replace nothing of the reader's: functions are labelled, and weights saved apart."""
     for function in kept_functions(code, chapter).values():
         code = code.replace(function.text, labelled(function).text)
-    return [code]
+    return [re.sub(r'"(\w+\.npz)"', r'"worked_\1"', code)]
 
 
 def exercise_cells(code: str, chapter: int) -> list[str]:

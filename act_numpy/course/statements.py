@@ -1,50 +1,72 @@
-"""Python text as a list of statements, each with the names that it makes and those that it uses."""
+"""Python text as a list of its top-level statements. One that cannot be read spoils no other."""
 
 import ast
-import linecache
+import re
 import symtable
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import takewhile
 
+MODULE = "my_act"
 LABEL = "# supplied by the course, so it earns no marks"
+MAY_BEGIN_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+MOST_FALSE_BEGINNINGS = 50  # in one statement, such as the lines of a long string
 
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    node: ast.stmt
     text: str  # whole lines, with their comments
-    start: int  # the number of lines above it
+    start: int = 0  # the number of lines above it
 
     @property
     def end(self) -> int:
         return self.start + self.text.count("\n") + 1
 
     @cached_property
+    def tree(self) -> ast.Module | None:
+        try:
+            symtable.symtable(self.text, "<unknown>", "exec")  # it finds a repeated argument too
+            return ast.parse(self.text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+    @property
+    def node(self) -> ast.stmt | None:
+        return self.tree.body[0] if self.tree and self.tree.body else None
+
+    @cached_property
+    def scope(self) -> symtable.SymbolTable:
+        return symtable.symtable(self.text if self.tree else "", "<unknown>", "exec")
+
+    @cached_property
     def makes(self) -> set[str]:
-        symbols = scope_of(self.text).get_symbols()
-        made = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+        """The names that it defines."""
         match self.node:
-            case ast.Assign([ast.Subscript(ast.Name(name)) | ast.Attribute(ast.Name(name))]):
-                made.add(name)  # such as TABLE[0] = 1
-        return made
+            case None:
+                return set(re.findall(r"^def +(\w+)", self.text, re.M))
+            case ast.ImportFrom(module, aliases) if module == MODULE:  # the file has those already
+                return {alias.asname for alias in aliases if alias.asname}
+        symbols = self.scope.get_symbols()
+        return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+
+    @cached_property
+    def changes(self) -> set[str]:
+        """The names whose values it alters, as in `table[0] = 1` or `table.append(1)`."""
+        if self.tree is None or isinstance(self.node, ast.FunctionDef | ast.ClassDef):
+            return set()
+        return {name for node in ast.walk(self.tree) if (name := changed_by(node))}
 
     @cached_property
     def uses(self) -> list[str]:
-        return sorted(set(global_names(scope_of(self.text))))
+        return sorted(set(global_names(self.scope)))
 
     @property
-    def is_import(self) -> bool:
-        return isinstance(self.node, ast.Import | ast.ImportFrom)
-
-    @property
-    def imports_all(self) -> bool:
-        return isinstance(self.node, ast.ImportFrom) and self.node.names[0].name == "*"
-
-    @property
-    def is_docstring(self) -> bool:
-        return isinstance(self.node, ast.Expr) and isinstance(self.node.value, ast.Constant)
+    def imports(self) -> list[str]:
+        """An import statement, written as one for each name."""
+        if not isinstance(self.node, ast.Import | ast.ImportFrom):
+            return []
+        head = ast.unparse(self.node).partition("import ")[0]
+        return [f"{head}import {ast.unparse(alias)}" for alias in self.node.names]
 
     @property
     def is_labelled(self) -> bool:
@@ -63,12 +85,20 @@ class Statement:
 
     def means(self, other: "Statement") -> bool:
         """Layout and comments aside, the two are the same."""
-        return ast.dump(self.node) == ast.dump(other.node)
+        return bool(self.tree and other.tree and ast.dump(self.tree) == ast.dump(other.tree))
 
 
-@lru_cache(1000)
-def scope_of(text: str) -> symtable.SymbolTable:
-    return symtable.symtable(text, "<unknown>", "exec")
+def changed_by(node: ast.AST) -> str | None:
+    match node:
+        case ast.Subscript(ast.Name(name), _, ast.Store()):
+            return name
+        case ast.Attribute(ast.Name(name), _, ast.Store()):
+            return name
+        case ast.AugAssign(ast.Name(name)):
+            return name
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+            return name
+    return None
 
 
 def global_names(scope: symtable.SymbolTable) -> Iterator[str]:
@@ -77,24 +107,27 @@ def global_names(scope: symtable.SymbolTable) -> Iterator[str]:
         yield from global_names(inner)
 
 
+@lru_cache(200)
 def statements_in(code: str) -> list[Statement]:
-    scope_of(code)  # it finds errors that the parser lets pass, such as a repeated argument
+    """Each begins at the left margin, and runs on until it can be read."""
     lines = code.split("\n")
-    statements = []
-    for node in ast.parse(code).body:
-        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-        text = "\n".join(lines[first - 1 : node.end_lineno])
-        statements.append(Statement(node, text, first - 1))
+    beginnings = [n for n, line in enumerate(lines) if MAY_BEGIN_A_STATEMENT.match(line)]
+    statements: list[Statement] = []
+    for place, start in enumerate(beginnings):
+        if statements and start < statements[-1].end:
+            continue
+        ends = [*beginnings[place + 1 : place + MOST_FALSE_BEGINNINGS], len(lines)]
+        longer_and_longer = (between(lines, start, end) for end in ends)
+        readable = (statement for statement in longer_and_longer if statement.tree)
+        statements.append(next(readable, between(lines, start, ends[0])))
     return statements
 
 
-def statement(text: str) -> Statement:
-    return statements_in(text)[0]
-
-
-def remember(code: str, file: str) -> None:
-    """So that a traceback and `inspect` can find text that is in no real file."""
-    linecache.cache[file] = 0, None, code.splitlines(keepends=True), file
+def between(lines: list[str], start: int, end: int) -> Statement:
+    """Blank lines at its end, and comments at the margin, belong to whatever comes next."""
+    while not lines[end - 1].strip() or lines[end - 1].startswith("#"):
+        end -= 1
+    return Statement("\n".join(lines[start:end]), start)
 
 
 def by_name(statements: Iterable[Statement]) -> dict[str, Statement]:
@@ -102,20 +135,13 @@ def by_name(statements: Iterable[Statement]) -> dict[str, Statement]:
     return {name: statement for statement in statements for name in statement.makes}
 
 
-def needed_for(names: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:
-    """Those that make these names, and those that they need in turn, in their order."""
-    wanted = set(names)
-    while True:
-        needed = [statement for statement in statements if statement.makes & wanted]
-        used = {name for statement in needed for name in statement.uses}
-        if used <= wanted:
-            return needed
-        wanted |= used
+def own_names(statements: Iterable[Statement]) -> set[str]:
+    return {name for name, maker in by_name(statements).items() if maker.is_own_work}
 
 
 def labelled(function: Statement) -> Statement:
     head, _, body = function.text.partition("\n")
-    return statement(f"{head}  {LABEL}\n{body}")
+    return Statement(f"{head}  {LABEL}\n{body}")
 
 
 def as_stub(function: Statement) -> Statement:
@@ -123,37 +149,5 @@ def as_stub(function: Statement) -> Statement:
     assert isinstance(function.node, ast.FunctionDef)
     below = function.node.body[0]
     end = below.end_lineno if ast.get_docstring(function.node) else below.lineno - 1
-    head = function.text.split("\n")[: (end or 0) - function.start]
-    return statement("\n".join([*head, " " * below.col_offset + "raise NotImplementedError"]))
-
-
-def with_statement(code: str, new: Statement) -> str:
-    """It replaces the statement that made its name. Or else it goes above its first use."""
-    statements = statements_in(code)
-    lines = code.split("\n")
-    old = [s for s in statements if s.makes & new.makes and s.makes <= new.makes]
-    users = [s for s in statements if new.makes.intersection(s.uses)]
-    head = list(takewhile(lambda s: s.is_import or s.is_docstring, statements))
-    if any(new.means(s) for s in head):
-        return code
-    if old:
-        lines[old[-1].start : old[-1].end] = [new.text]
-    elif new.is_import:
-        lines.insert(head[-1].end if head else 0, new.text)
-    elif users:
-        above = users[0].start
-        while above and lines[above - 1].startswith("#"):  # a remark stays with its function
-            above -= 1
-        lines.insert(above, f"{new.text}\n\n")
-    else:
-        lines = [code.rstrip(), f"\n\n{new.text}\n"]
-    return "\n".join(lines).lstrip("\n")
-
-
-def without(code: str, name: str) -> str:
-    lines = code.split("\n")
-    for old in reversed(statements_in(code)):
-        if old.makes == {name}:
-            below = "\n".join(lines[old.end :]).lstrip("\n")
-            lines[old.start :] = [below]
-    return "\n".join(lines)
+    head = function.text.split("\n")[:end]
+    return Statement("\n".join([*head, " " * below.col_offset + "raise NotImplementedError"]))

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import shutil
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -27,9 +28,12 @@ def writing(path: Path, leftovers: list[Path]) -> Iterator[None]:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """A kill at any moment leaves either the old file or the new one."""
+    path = path.resolve()  # a link stays a link
     partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
     with writing(path, [partial]):
         with partial.open("wb") as file:
+            if path.exists():
+                shutil.copymode(path, partial)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

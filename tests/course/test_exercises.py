@@ -9,20 +9,20 @@ import pytest
 
 import act_numpy as act
 from act_numpy.course.checking.judging import faults_in, slipped_versions
-from act_numpy.course.checking.trials import right_functions
 from act_numpy.course.exercises.catalogue import (
     EXERCISE_OF,
     EXERCISES,
     MAIN_PATH,
     chosen_exercises,
 )
-from act_numpy.course.exercises.ours import our_source
+from act_numpy.course.exercises.reference import SOURCE, right_functions
 from act_numpy.guards.limits import InputError
 from tests.course.mutants import mutants
+from tutorials.solutions import solutions
 
 ROOT = Path(__file__).parents[2]
 ANOTHER_HAND = Path(__file__).with_name("another_hand.py")
-OURS = right_functions(our_source())
+OURS = right_functions()
 
 
 def each(exercises):
@@ -31,6 +31,10 @@ def each(exercises):
 
 def questions_in(exercise, fault):
     return {slip.question for slip in exercise.slips if slip.question in fault}
+
+
+def test_the_reference_solutions_are_the_chapters_functions():
+    assert SOURCE == solutions(), "stale: run `make tutorials`"
 
 
 @each([exercise for exercise in EXERCISES if not exercise.source])

@@ -12,8 +12,8 @@ import pytest
 
 from act_numpy.course.exercises.catalogue import EXERCISES, chosen_exercises
 from act_numpy.course.lab.grader import Marking, mark_submission
-from act_numpy.course.lab.loading import read_program
-from act_numpy.course.lab.submission import scratch_copy
+from act_numpy.course.lab.submission import code_in, scratch_copy
+from act_numpy.course.program import program_of
 from act_numpy.guards.limits import InputError
 from tests.course.handing_in import notebook, write, zipped
 
@@ -107,7 +107,6 @@ def test_the_file_is_found(tmp_path, files):
     [
         ({"report.pdf": "x"}, "found none of the chosen functions.*report.pdf"),
         ({"my_act.py": RIGHT, "my_act (1).py": WRONG}, r"several files .*my_act \(1\).py"),
-        ({"my_act.py": RIGHT.replace("):", ")")}, "line 1: SyntaxError"),
         ({"a.zip": "cut short"}, "cannot unpack a.zip"),
     ],
 )
@@ -124,12 +123,12 @@ def test_a_syntax_error_costs_its_own_function_and_is_named(tmp_path, broken):
     found = marks(tmp_path, {"my_act.py": SOLUTION.replace("lstm_carry(p,", broken)}, "1-10")
     (failed,) = [mark for mark in found if not mark.passed]
     assert failed.exercise.number == 7
-    assert re.search(r"line \d+: SyntaxError", failed.feedback) and "SyntaxError" in failed.doubt
+    assert re.search(r"SyntaxError in line \d+", failed.feedback) and "SyntaxError" in failed.doubt
 
 
 UNRULY = """
 import os
-def running_parity(x): os._exit(0)
+def cost_forward(h, losses, tau): os._exit(0)
 def relative_error(a, b): print(a); os.write(1, b"past sys.stdout")
 def ponder_cost_forward(N, R): globals()["numpy"] = None
 def cross_entropy_forward(y, t):
@@ -138,9 +137,9 @@ def cross_entropy_forward(y, t):
 
 
 def test_marking_goes_on_after_a_crash_and_one_answer_spoils_no_other(tmp_path, capfd):
-    found = marks(tmp_path, {"my_act.py": SOLUTION + UNRULY}, "11 14 16 20 5 21")
-    assert [mark.score for mark in found] == [0, 0, 0, 10, 0, 6]
-    assert "ended Python" in found[0].doubt and "your code printed" in found[1].feedback
+    found = marks(tmp_path, {"my_act.py": SOLUTION + UNRULY}, "14 16 20 5 21 25 7")
+    assert [mark.score for mark in found] == [0, 0, 10, 0, 6, 0, 5]
+    assert "ended Python" in found[5].doubt and "your code printed" in found[0].feedback
     assert capfd.readouterr() == ("", "")
 
 
@@ -148,6 +147,18 @@ def test_what_the_count_of_steps_misses_is_stopped_by_the_clock_and_is_doubtful(
     sleeping = "import time\ndef running_parity(x): time.sleep(999)"
     (mark,) = marks(tmp_path, {"my_act.py": sleeping}, "11", seconds=0.5)
     assert "still ran after 0.5 s" in mark.doubt and multiprocessing.active_children() == []
+
+
+def test_a_file_that_cannot_be_run_to_its_end_is_refused_once(tmp_path):
+    write(tmp_path, {"my_act.py": RIGHT + "import os\nos._exit(0)"})
+    result = mark_submission(tmp_path, Marking(EXERCISES))
+    assert "my_act.py cannot be run to its end" in result.refusal
+
+
+def test_what_was_skipped_is_reported_and_makes_only_an_error_doubtful(cli):
+    write(".", {"my_act.py": WRONG + "K = 1 / 0\ndef running_parity(x): return K"})
+    assert "line 3, `K = 1 / 0`, was skipped" in cli("lab", "check", ".", "--json").json["output"]
+    assert [bool(mark.doubt) for mark in marks(Path(), {}, "11 7")] == [True, False]
 
 
 def test_an_interrupt_does_not_wait_for_the_hand_in(tmp_path):
@@ -166,10 +177,8 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
 
 
 def loaded(path, name):
-    try:
-        return read_program(path).load([name], path)[0][name]
-    finally:
-        del sys.modules["my_act"]
+    with program_of(code_in(path)) as program:
+        return program.names[name]
 
 
 NOT_PYTHON = """! echo it's
@@ -181,16 +190,15 @@ for n in 1, 2:
 def broken(:
     return 1
 from google.colab import drive
-name = input()
 while True: pass
-exit()
+raise SystemExit
 """
 
 
 @pytest.mark.parametrize(
     "cells",
     [
-        [NOT_PYTHON + RIGHT.replace("return", "!ls\n    return") + NOT_PYTHON],
+        [NOT_PYTHON + RIGHT + NOT_PYTHON],
         [RIGHT, "%%writefile draft.py\n" + WRONG, "%%script false\n" + WRONG],
         ["%%writefile my_act.py\n" + RIGHT, "!act-numpy lab check ."],
         [WRONG, "%%time\n" + RIGHT],
@@ -201,7 +209,7 @@ exit()
         ["K = [0]\nK[0] = 1", RIGHT.replace("p @ outs", "K[0] * p @ outs")],
     ],
 )
-def test_only_what_an_exercise_needs_is_run(tmp_path, cells):
+def test_what_is_not_python_or_fails_in_a_notebook_is_skipped(tmp_path, cells):
     write(tmp_path, {"lab.ipynb": notebook(*cells)})
     out, memory = loaded(tmp_path / "lab.ipynb", "lstm_carry")(np.ones(2), np.eye(2), np.eye(2))
     assert out.tolist() == memory.tolist() == [1, 1]

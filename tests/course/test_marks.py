@@ -1,40 +1,31 @@
 """What one exercise earns, and what its feedback says. All of it runs in this process."""
 
 import re
-import sys
 from pathlib import Path
 
 import pytest
 
-from act_numpy.course.checking.marks import check_exercise
+from act_numpy.course.checking.marks import mark_of
 from act_numpy.course.exercises.catalogue import EXERCISE_OF, EXERCISES
-from act_numpy.course.exercises.ours import our_functions, our_source
-from act_numpy.course.lab.loading import Program
-from act_numpy.course.statements import labelled
+from act_numpy.course.exercises.reference import REFERENCE, SOURCE
+from act_numpy.course.program import program_of
+from act_numpy.course.statements import as_stub, labelled
 
 ANOTHER_HAND = Path(__file__).with_name("another_hand.py").read_text("utf-8")
 
 
 def mark(code, function, strict=False):
-    exercise = EXERCISE_OF[function]
-    program = Program()
-    program.add(code, "my_act.py")
-    names, _ = program.load(exercise.functions, Path("my_act.py"))
-    return check_exercise(exercise, names, strict)
+    with program_of(code) as program:
+        return mark_of(EXERCISE_OF[function], program, strict)
 
 
 def ours_with(old, new):
-    assert old in our_source()
-    return our_source().replace(old, new, 1)
-
-
-@pytest.fixture(autouse=True)
-def leave_no_module(monkeypatch):
-    monkeypatch.setitem(sys.modules, "my_act", None)
+    assert old in SOURCE
+    return SOURCE.replace(old, new, 1)
 
 
 def test_a_right_forward_earns_its_half_alone():
-    code = "import numpy as np\n" + our_functions()["rnn_cell_forward"].text
+    code = "import numpy as np\n" + REFERENCE["rnn_cell_forward"].text
     found = mark(code, "rnn_cell_forward")
     assert (found.score, found.feedback) == (5, "rnn_cell_backward: not written yet")
 
@@ -64,26 +55,76 @@ def test_an_empty_forward_does_not_make_an_empty_backward_right():
         ("ds_prev = dz @ W_s ", "ds_prev = dz @ W_s.T ", "rnn_cell_backward"),
         ("y = x @ W.T + b", "y = x @ W.T", "linear_forward"),
         ("    y = x @ W.T + b", "    while True: pass", "linear_forward"),
-        ("def linear_backward", "def forgotten", "linear_backward"),
+        ("def linear_backward(dy, cache):", "def linear_backward(dy, cache)", "linear_backward"),
         ("R = 1 - h[: N - 1].sum()", "R = h[N - 1]", "halting_distribution_forward"),
+        ("dstates = p[..., None] * ds", "dstates = 0 * states", "mean_field_backward"),
     ],
 )
-def test_a_slip_costs_only_its_own_exercise_and_later_ones_name_it(old, new, culprit):
-    code = ours_with(old, new)
-    marks = [mark(code, e.functions[0]) for e in EXERCISES if e.chapter in range(2, 9)]
+def test_a_mistake_costs_only_its_own_exercise_and_later_ones_name_it(old, new, culprit):
+    with program_of(ours_with(old, new)) as program:
+        marks = [mark_of(e, program) for e in EXERCISES if e.chapter in range(2, 9)]
     assert [m.exercise for m in marks if not m.passed] == [EXERCISE_OF[culprit]]
-    blamed = {name for m in marks for name in re.findall(r"(\w+) of chapter", m.note)}
+    blamed = {name for m in marks for name in re.findall(r"(\w+) \(chapter", m.note)}
     assert blamed == {culprit}
+
+
+def test_a_function_that_is_missing_costs_nothing_later_and_is_named():
+    found = mark(ours_with("def has_halted", "def forgotten"), "think_forward")
+    assert found.passed and "name 'has_halted' is not defined" in found.note
+
+
+def test_a_reference_solution_never_fails_a_function_that_is_right_with_the_readers_own():
+    """This forward needs the layout of its writer's cache. Their backward is wrong."""
+    code = ANOTHER_HAND + (
+        "def linear_forward(x, W, b): return x @ W.T + b, {'x': x, 'W': W}\n"
+        "def halting_unit_forward(s, W, b):\n"
+        "    return logistic(linear_forward(s, W, b)[1]['x'] @ W[0] + b), None\n"
+    )
+    assert mark(code, "halting_unit_forward").faults["halting_unit_forward"] == ""
+
+
+def test_a_table_that_a_loop_fills_is_there_and_try_outs_cost_only_themselves():
+    code = """import numpy as np
+ODD = []
+for count in range(50):
+    ODD.append(count % 2)
+1 / 0
+while True: pass
+import act_numpy; act_numpy.train(act_numpy.preset("parity", iterations=10**9))
+print("half a line
+def running_parity(x):
+    return np.where(x == 0, 0, np.array(ODD)[np.cumsum(x == 1)])
+"""
+    with program_of(code) as program:
+        assert mark_of(EXERCISE_OF["running_parity"], program).passed
+    assert [statement.start + 1 for statement in program.skipped] == [5, 6, 7, 8]
+    assert "still ran after" in [*program.skipped.values()][2]
+
+
+def test_a_long_string_at_the_margin_survives_a_syntax_error_elsewhere():
+    code = (
+        'def f(:\n    pass\ndef lstm_carry(p, s, c):\n    """\nMean.\n"""\n    return p @ s, p @ c'
+    )
+    assert mark(code, "lstm_carry").passed
+
+
+def test_an_answer_above_its_untouched_stub_is_doubtful():
+    found = mark(SOURCE + as_stub(REFERENCE["lstm_carry"]).text, "lstm_carry")
+    assert found.score == 0 and "a stub or a reference solution further down" in found.doubt
+
+
+def test_importing_the_reference_solutions_earns_nothing():
+    assert mark("from act_numpy.course.exercises.solutions import *", "lstm_carry").score == 0
 
 
 def test_a_later_slip_is_named_beside_an_earlier_one():
     code = ours_with("ds_prev = dz @ W_s ", "ds_prev = dz @ W_s.T ").replace(" + from_halting", "")
     found = mark(code, "think_backward")
     assert found.score == 7
-    assert "Where is the halting unit's?" in found.feedback and "rnn_cell_backward of" in found.note
+    assert "Where is the halting unit's?" in found.feedback and "rnn_cell_backward (" in found.note
 
 
-def test_ours_does_not_stand_in_for_a_later_exercise():
+def test_no_reference_stands_in_for_a_later_chapter():
     code = (
         "def linear_forward(x, W, b): return answer_forward(x[None], x[None, :, 0], W, b)[0][0], 0"
     )
@@ -91,7 +132,7 @@ def test_ours_does_not_stand_in_for_a_later_exercise():
 
 
 def test_what_we_supplied_earns_nothing_and_a_changed_copy_is_doubtful():
-    code = labelled(our_functions()["lstm_carry"]).text
+    code = labelled(REFERENCE["lstm_carry"]).text
     found = mark(code, "lstm_carry")
     assert (found.score, found.doubt) == (0, "") and "supplied by the course" in found.feedback
     changed = mark(code.replace("p @ outs", "p.dot(outs)"), "lstm_carry")

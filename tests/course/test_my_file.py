@@ -1,11 +1,11 @@
 """keep, take_ours, catch_up and check, as a notebook calls them."""
 
-import importlib
 import itertools
 import linecache
 import shutil
 import subprocess
 import sys
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +13,11 @@ import pytest
 
 from act_numpy.course.checking.calling import NotRightYet
 from act_numpy.course.editions import worked_cells
-from act_numpy.course.exercises.ours import our_functions
+from act_numpy.course.exercises.reference import REFERENCE
 from act_numpy.course.keeping.saving import FILE, REPLACED
 from act_numpy.course.my_file import catch_up, keep, take_ours
 from act_numpy.course.statements import LABEL
+from act_numpy.guards.limits import InputError
 
 START = "import numpy as np\nfrom act_numpy.course.my_file import catch_up, check, keep, take_ours"
 FORWARD = """
@@ -53,8 +54,11 @@ def sitting(*cells):
 
 
 def my_act():
-    sys.modules.pop("my_act", None)
-    return importlib.import_module("my_act")
+    """As Python itself would import it."""
+    spec = spec_from_file_location("my_act", FILE)
+    sys.modules["my_act"] = module = module_from_spec(spec)
+    exec(text(), vars(module))
+    return module
 
 
 def text():
@@ -94,13 +98,15 @@ def test_a_new_version_replaces_the_old_which_can_be_had_back_and_notes_stay():
         "from collections import namedtuple\nC = namedtuple('C', 'a')\ndef f(): return C(6).a",
         "from dataclasses import *\n@dataclass\nclass C:\n    a: int\ndef f(): return C(6).a",
         "import functools\n@functools.cache\ndef f():\n    return 6",
+        "T = []\nfor n in range(4):\n    T.append(n)\nprint(T)\ndef f():\n    return sum(T)",
+        "T = [1]\nT[0] = 2\nT += [4]\ndef f():\n    return sum(T)",
         "def same(g):\n    return g\n@same\ndef f():\n    return 6",
     ],
 )
 def test_what_a_function_needs_is_carried_along(above):
     sitting(above, "keep(f)", "keep(f)")
     assert my_act().f() == 6
-    assert not REPLACED.exists()
+    assert not REPLACED.exists() and "print" not in text()
 
 
 def test_a_script_keeps_what_it_has_run_so_far():
@@ -109,20 +115,22 @@ def test_a_script_keeps_what_it_has_run_so_far():
     assert "K = 6" in text() and "K = 7" not in text()
 
 
+def test_check_judges_the_text_that_keep_would_save_and_saves_nothing():
+    """Only the notebook's history has the names, so the file would lack `scale`."""
+    carry = "def lstm_carry(p, s, c):\n    return scale * p @ s, p @ c\ncheck(lstm_carry)"
+    assert "name 'scale' is not defined" in refusal("globals()['scale'] = 1", carry)
+    sitting("scale = 1", carry)
+    assert not FILE.exists()
+
+
 @pytest.mark.parametrize(
-    ("cell", "message"),
-    [
-        ("for tau in 1, 2: pass\ndef f():\n    return tau", "make it an argument"),
-        ("def train(): return 1\nw = train()\ndef f():\n    return w", "`w` cannot go"),
-        ("K = [1]\nK.append(2)\ndef f():\n    return K", "`K` would not mean there"),
-        ("K = 1\ndef f(x=K):\n    return x\nK = 2", "`f` would not mean there"),
-        ("def f():\n    return unknown", "`unknown` is used, but is neither"),
-        ("K = 1\nK = K + 1\ndef f():\n    return K", "would not import"),
-    ],
+    ("line", "name"),
+    [("import my_act", "my_act.f"), ("from my_act import f as other", "other")],
 )
-def test_what_would_not_do_the_same_in_the_file_is_refused(cell, message):
-    catch_up(2)
-    assert message in refusal(cell, "keep(f)")
+def test_the_usual_ways_to_import_from_the_file_work_in_it(line, name):
+    sitting("def f():\n    return 6\nkeep(f)")
+    sitting(line, f"def g():\n    return {name}()\nkeep(g)")
+    assert my_act().g() == 6
 
 
 @pytest.mark.parametrize(
@@ -139,15 +147,6 @@ def test_a_helper_does_not_change_what_another_function_means(second):
     assert my_act().f(2) == -2
 
 
-def test_a_helper_may_be_written_again_if_the_exercises_that_use_it_stay_right():
-    carry = "def lstm_carry(p, s, c):\n    return mix(p, s), mix(p, c)\nkeep(lstm_carry)"
-    sitting("def mix(p, rows):\n    return p @ rows", carry)
-    other = "def f(p):\n    return mix(p, p)\nkeep(f)"
-    assert "With this f, mix it would not be" in refusal("def mix(p, s):\n    return s[-1]", other)
-    sitting("def mix(p, s):\n    return np.dot(p, s)", other)
-    assert "np.dot" in text()
-
-
 def test_what_was_imported_from_the_file_stays_there():
     sitting("K = [6]\ndef f():\n    return K\nkeep(f)")
     sitting("from my_act import *", "def g():\n    return np.sum(K + f())\nkeep(g)")
@@ -159,18 +158,42 @@ def test_only_a_def_can_be_kept_or_checked(cell):
     assert "written with `def`" in refusal(cell)
 
 
-def test_a_right_version_is_not_replaced_by_a_wrong_one():
+def test_what_fails_in_the_file_is_reported_and_stops_nothing(capsys):
+    FILE.write_text(f"{START}\ndef broken(:\n    pass\n1 / 0\n{PAIR}\ncatch_up(3)\n")
+    names = sitting("catch_up(3)\nfrom my_act import linear_forward, rnn_cell_forward")
+    assert "mine" in names["rnn_cell_forward"].__code__.co_varnames and "def broken(:" in text()
+    said = capsys.readouterr().out
+    assert said.count("was skipped") == 2 and said.count("lacked these") == 1
+
+
+@pytest.mark.parametrize("command", [lambda cli: catch_up(3), lambda cli: cli("lab", "start", ".")])
+def test_what_was_typed_into_a_stub_is_never_lost(cli, command):
+    FILE.write_text("def linear_forward(x, W, b):\n    raise NotImplementedError\n    # nearly\n")
+    command(cli)
+    assert any("# nearly" in file.read_text("utf-8") for file in Path().glob("my_act*"))
+
+
+def test_keep_says_kept_only_if_the_file_has_the_function(capsys):
     sitting(PAIR)
-    said = refusal(PAIR.replace("@ cache[1]", "@ cache[1].T"))
-    assert "rnn_cell_backward is right there" in said and "wrong way round" in said
-    assert "rnn_cell_backward" in refusal(
-        FORWARD.replace("(mine, W_s", "(W_s, mine"), "keep(rnn_cell_forward)"
-    )
+    capsys.readouterr()
+    with pytest.raises(NotRightYet, match="Write rnn_cell_forward first"):
+        sitting("from my_act import *\nopen('my_act.py', 'w').close()", KEEP)
+    assert "Kept" not in capsys.readouterr().out
 
 
-def test_a_broken_file_is_left_for_the_reader_to_mend():
-    FILE.write_text("def f(:\n")
-    assert "At line 1" in refusal(PAIR) and "At line 1" in refusal("catch_up(3)")
+def test_a_file_whose_accents_would_be_lost_is_left_alone():
+    FILE.write_bytes(before := "AUTHOR = 'Zoë'\n".encode("cp1252"))
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        sitting(PAIR)
+    assert FILE.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
+def test_a_link_stays_a_link_and_a_private_file_private():
+    (synced := Path("synced.py")).touch(mode=0o600)
+    FILE.symlink_to(synced)
+    sitting(PAIR)
+    assert "mine" in synced.read_text("utf-8") and synced.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_forward_is_kept_before_its_backward_is_written():
@@ -179,10 +202,10 @@ def test_a_forward_is_kept_before_its_backward_is_written():
     assert "mine" in text() and "backward" not in text()
 
 
-def test_where_python_has_no_source_it_says_to_paste(capsys):
+def test_where_python_has_no_source_it_says_to_paste():
     exec("def f():\n    return 1", names := {})
-    keep(names["f"])
-    assert "paste them into my_act.py" in capsys.readouterr().out
+    with pytest.raises(NotRightYet, match="paste it into my_act.py"):
+        keep(names["f"])
 
 
 def test_catching_up_adds_what_is_missing_with_a_label_and_replaces_nothing(capsys):
@@ -205,7 +228,7 @@ def test_their_half_is_never_joined_to_ours(capsys):
     sitting(FORWARD, "keep(rnn_cell_forward)")
     catch_up(3)
     assert not hasattr(my_act(), "rnn_cell_backward")
-    assert "ours would not fit your cache" in capsys.readouterr().out
+    assert "would not fit your cache" in capsys.readouterr().out
 
 
 def test_keeping_one_half_removes_our_other_half():
@@ -234,18 +257,25 @@ def test_a_worked_notebook_leaves_the_readers_own_and_labels_the_rest(capsys):
     sitting(FORWARD, "keep(rnn_cell_forward)")
     for pair in "rnn_cell", "linear":
         halves = [f"{pair}_forward", f"{pair}_backward"]
-        code = "\n".join(
-            [*(our_functions()[half].text for half in halves), f"keep({', '.join(halves)})"]
-        )
+        code = "\n".join([*(REFERENCE[half].text for half in halves), f"keep({', '.join(halves)})"])
         sitting(*worked_cells(code, 2))
     assert "mine" in text() and "rnn_cell_backward" not in text() and text().count(LABEL) == 2
     assert "has your own, and keeps it" in capsys.readouterr().out
 
 
-def test_what_was_imported_earlier_runs_the_new_text():
+def test_a_worked_notebook_saves_its_weights_apart():
+    np.savez("paper_weights.npz", mine=1)
+    names = sitting(
+        *worked_cells('np.savez("paper_weights.npz", ours=2)\nw = np.load("paper_weights.npz")', 9)
+    )
+    with names["w"] as worked, np.load("paper_weights.npz") as own:
+        assert (worked.files, own.files) == (["ours"], ["mine"])
+
+
+def test_what_was_imported_earlier_calls_the_new_functions():
     sitting("def f():\n    return 1\ndef g():\n    return f()\nkeep(g)")
-    names = sitting("from my_act import f as old_f, g", "def f():\n    return 2\nkeep(f)")
-    assert (names["old_f"](), names["g"]()) == (2, 2)
+    names = sitting("from my_act import g", "def f():\n    return 2\nkeep(f)")
+    assert names["g"]() == 2
 
 
 def test_a_new_file_says_where_it_is_and_other_copies_are_noticed(tmp_path, capsys):
@@ -263,17 +293,24 @@ def test_an_empty_file_gets_its_import():
     assert my_act().rnn_cell_forward(np.eye(2), np.eye(2), np.eye(2))[0].shape == (2, 2)
 
 
-def test_a_check_in_a_later_chapter_names_the_wrong_function_of_the_file(capsys):
+def test_catching_up_and_a_later_check_both_name_the_wrong_function_of_the_file(capsys):
     sitting(PAIR.replace("@ cache[1]", "@ cache[1].T"))
-    think = [our_functions()[f"think_{half}"].text for half in ("forward", "backward")]
+    think = [REFERENCE[f"think_{half}"].text for half in ("forward", "backward")]
     sitting("catch_up(8)\nfrom my_act import *", *think, "check(think_forward, think_backward)")
-    assert "Right.\nThis calls rnn_cell_backward of chapter 2" in capsys.readouterr().out
+    assert capsys.readouterr().out.count("not right yet: rnn_cell_backward (chapter 2).") == 2
 
 
-def test_the_file_of_a_release_opens_whole_and_is_marked(cli):
-    shutil.copy(Path(__file__).with_name("released_my_act.txt"), FILE)
+@pytest.mark.parametrize(
+    ("release", "scores"),
+    [
+        ("released_my_act.txt", [10, 15, 10, 10, 10]),
+        ("released_labelled_my_act.txt", [10, 0, 0, 0, 0]),
+    ],
+)
+def test_the_file_of_a_release_opens_whole_and_is_marked(cli, release, scores):
+    shutil.copy(Path(__file__).with_name(release), FILE)
     tests = cli("lab", "check", FILE, "--exercises=1-4 8", "--json").json["tests"]
-    assert [test["score"] for test in tests] == [10, 15, 10, 10, 10]
+    assert [test["score"] for test in tests] == scores
     before = text()
     catch_up(10)
     assert all(function in text() for function in before.split("\n\n\n"))

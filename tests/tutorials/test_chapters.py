@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from act_numpy.course.chapters import BLOCK
 from act_numpy.course.checking.calling import NotRightYet
 from act_numpy.course.exercises.catalogue import EXERCISES as CATALOGUE
 from act_numpy.course.statements import by_name, statements_in
 from tutorials import slides
 from tutorials.chapters import (
-    BLOCK,
     FOLDER,
     can_run,
     find_chapters,
@@ -59,7 +59,9 @@ def test_outputs_hold_no_failed_comparison_and_print_on_a_windows_pipe(chapter):
 @every_chapter
 def test_every_hidden_comment_belongs_to_a_block_and_the_chapter_has_a_recap(chapter):
     text = chapter.read_text("utf-8")
-    assert text.count("<!--") == sum(block["marks"].count("<!--") for block in BLOCK.finditer(text))
+    assert text.count("<!--") == sum(
+        block["comments"].count("<!--") for block in BLOCK.finditer(text)
+    )
     assert "\n## Recap\n" in text
 
 

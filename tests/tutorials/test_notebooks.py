@@ -14,8 +14,9 @@ from jupyter_core.utils import run_sync
 from markdown_it import MarkdownIt
 from nbclient import NotebookClient
 
+from act_numpy.course.chapters import BLOCK
 from act_numpy.course.delivery import first_cell
-from tutorials.chapters import BLOCK, FOLDER, as_shown, find_chapters, number, shape_of
+from tutorials.chapters import FOLDER, as_shown, find_chapters, number, shape_of
 from tutorials.to_notebook import ANSWER, LIVE_NOTE, notebook_path, to_notebook
 
 every_chapter = pytest.mark.parametrize("chapter", find_chapters(), ids=lambda path: path.stem)

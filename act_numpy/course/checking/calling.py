@@ -32,10 +32,11 @@ class Fault(BaseException):
     def __init__(self, what: str, place: str = "") -> None:
         super().__init__(f"{what}\n{place}".strip())
         self.what = what
+        self.is_endless = what == ENDLESS
 
 
 def is_readers(frame: FrameType) -> bool:
-    return frame.f_globals.get("__name__") in ("__main__", "my_act", "ours")
+    return frame.f_globals.get("__name__") in ("__main__", "my_act", "reference")
 
 
 def fault_of(error: BaseException) -> Fault:
@@ -48,6 +49,8 @@ def fault_of(error: BaseException) -> Fault:
         return Fault("is a `raise NotImplementedError` still there?", place)
     if isinstance(error, Fault):
         return Fault(error.what, place)
+    if isinstance(error, SyntaxError):
+        return Fault(f"{type(error).__name__} in line {error.lineno}: {error.msg}")
     return Fault(" ".join(traceback.format_exception_only(error)[-1].split())[:300], place)
 
 
@@ -58,8 +61,11 @@ def watched(barred: tuple[str, ...] = ()) -> Iterator[None]:
 
     def at_each_call(frame: FrameType, *_: Any) -> Any:
         name = frame.f_code.co_name
-        if name.endswith(barred) and frame.f_globals.get("__name__", "").startswith("act_numpy."):
-            raise Fault(f"it calls the library's {name}: write the formula yourself")
+        module = frame.f_globals.get("__name__", "")
+        if module.startswith("act_numpy."):
+            if name.endswith(barred) or module.endswith(".solutions"):
+                raise Fault(f"it calls the library's {name}: write the formula yourself")
+            at_each_step()  # so that the library's own training is stopped too
         if not is_readers(frame):
             return None
         frame.f_trace_opcodes = True  # a loop within one line starts no new line

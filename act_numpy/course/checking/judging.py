@@ -4,18 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
-from act_numpy.course.checking.calling import ENDLESS, Fault, Names, is_same, watched
+from act_numpy.course.checking.calling import Fault, Names, is_same, watched
 from act_numpy.course.checking.feedback import described
 from act_numpy.course.checking.strict import roughness
-from act_numpy.course.checking.trials import (
-    Outcome,
-    Trial,
-    differences,
-    outcome,
-    right_functions,
-    trials_of,
-)
+from act_numpy.course.checking.trials import Outcome, Trial, differences, outcome, trials_of
 from act_numpy.course.exercises.form import Call, Exercise
+from act_numpy.course.exercises.reference import right_functions
 
 Place = tuple[int, str]  # a trial's number, and a result's name
 
@@ -60,7 +54,7 @@ def fault_on(
     yours = []
     for trial in trials:
         yours.append(outcome(exercise, call, names, trial.given, strict))
-        if getattr(yours[-1], "what", "") == ENDLESS:
+        if getattr(yours[-1], "is_endless", False):
             break
     wrong = differing(yours, [trial.right for trial in trials], trials)
     if not wrong:

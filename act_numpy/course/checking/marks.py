@@ -1,36 +1,43 @@
 """The mark of one exercise. It is for the reader's own work, and for this exercise's alone."""
 
-import inspect
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+import io
+from collections.abc import Collection
+from contextlib import redirect_stdout
 from dataclasses import dataclass
-from textwrap import dedent, indent
-from types import CodeType, FunctionType
-from typing import Any
+from functools import lru_cache
+from textwrap import indent
 
 from act_numpy.course.checking.calling import Names
 from act_numpy.course.checking.judging import faults_in
-from act_numpy.course.checking.trials import right_functions
-from act_numpy.course.exercises.catalogue import EXERCISE_OF, EXERCISES, pair_of
+from act_numpy.course.exercises.catalogue import EXERCISE_OF
 from act_numpy.course.exercises.form import Exercise
-from act_numpy.course.exercises.ours import our_functions, our_source
-from act_numpy.course.statements import Statement, needed_for, statement
+from act_numpy.course.exercises.reference import REFERENCE, kept_up_to, right_functions
+from act_numpy.course.program import Program
 
 UNWRITTEN = "not written yet"
 SUPPLIED = "supplied by the course, so it earns no marks"
 CHANGED = "labelled as the course's, but changed. If it is your own work, delete the label"
+OVERRULED = "written, but a stub or a reference solution further down takes its place"
+STOOD_IN = "It was judged with reference solutions in place of your other functions."
+
+Faults = dict[str, str]  # by function: why it earns nothing, or ""
 
 
 @dataclass(frozen=True)
 class Mark:
     exercise: Exercise
-    faults: dict[str, str]  # by function: why it earns nothing, or ""
+    faults: Faults
     note: str = ""
     doubt: str = ""  # why a fault may not be the reader's
 
     @property
     def passed(self) -> bool:
         return not any(self.faults.values())
+
+    @property
+    def is_right(self) -> bool:
+        """A reference solution is right too, though it earns nothing."""
+        return set(self.faults.values()) <= {"", SUPPLIED}
 
     @property
     def score(self) -> float:
@@ -52,107 +59,77 @@ def plain(points: float) -> float:
     return int(points) if points == int(points) else points
 
 
-def check_exercise(
-    exercise: Exercise, names: Names, strict: bool = False, only: Collection[str] = ()
+def mark_of(
+    exercise: Exercise, program: Program, strict: bool = False, only: Collection[str] = ()
 ) -> Mark:
-    """names: what the reader's file or notebook has defined. only: some of the functions"""
+    """only: some of its functions"""
     functions = [function for function in exercise.functions if not only or function in only]
-    unearned = {function: why_unearned(function, names) for function in functions}
-    doubt = "; ".join(f"{name} is {why}" for name, why in unearned.items() if why == CHANGED)
+    unearned = {function: why_unearned(function, program) for function in functions}
+    unclear = [f for f in functions if unearned[f] not in ("", UNWRITTEN, SUPPLIED)]
+    doubt = "; ".join(f"{function}: {unearned[function]}" for function in unclear)
     if all(unearned.values()):
         return Mark(exercise, unearned, doubt=doubt)
-    faults, note = own_faults(exercise, names, strict)
-    return Mark(exercise, {f: unearned[f] or faults[f] for f in functions}, note, doubt)
+
+    own, fair = own_and_fair_faults(exercise, program, strict)
+    note = ""
+    if spared := [own[f] for f in functions if own[f] != fair[f] and not unearned[f]]:
+        advice = what_to_mend(program, others_of(exercise), strict)
+        symptom = spared[0].splitlines()[0]
+        note = f"{STOOD_IN} {advice or f'With yours: {symptom}'}"
+    return Mark(exercise, {f: unearned[f] or fair[f] for f in functions}, note, doubt)
 
 
-def why_unearned(function: str, names: Names) -> str:
-    if function not in names:
+def why_unearned(function: str, program: Program) -> str:
+    makers = [statement for statement in program.statements if function in statement.makes]
+    run = [maker for maker in makers if maker not in program.skipped]
+    if function not in program.names or (run and not run[-1].is_own_work):
+        if own := [maker for maker in makers if maker.is_own_work]:
+            return program.skipped.get(own[-1], OVERRULED)
+        if run and run[-1].is_labelled:
+            return SUPPLIED if run[-1].means(REFERENCE.get(function, run[-1])) else CHANGED
         return UNWRITTEN
-    if not callable(names[function]):
+    if not callable(program.names[function]):
         return "later code gives that name another value: rename that value"
-    text = source_of(names[function])
-    if text and text.is_stub:
-        return UNWRITTEN
-    if text and text.is_labelled:
-        return SUPPLIED if text.means(our_functions().get(function, text)) else CHANGED
     return ""
 
 
-def source_of(function: Any) -> Statement | None:
-    with suppress(OSError, TypeError, SyntaxError):
-        return statement(dedent(inspect.getsource(function)))
-    return None
+@lru_cache(100)
+def own_and_fair_faults(
+    exercise: Exercise, program: Program, strict: bool
+) -> tuple[Faults, Faults]:
+    """A function is right if it is so among the reader's others, or among their references."""
+    own = faults_with({}, exercise, program, strict)
+    if not any(own.values()):
+        return own, own
+    references = {name: right_functions()[name] for name in others_of(exercise)}
+    second_try = faults_with(references, exercise, program, strict)
+    return own, {function: own[function] and second_try[function] for function in own}
 
 
-def own_faults(exercise: Exercise, names: Names, strict: bool) -> tuple[dict[str, str], str]:
-    """If an earlier function is to blame, ours stands in for it -> the faults, and a note"""
-    faults = faults_in(exercise, names, strict)
-    if not any(faults.values()):
-        return faults, ""
-    blamed = []
-    with ExitStack() as stack:
-        # The earliest come first, so that each is judged with right ones before it.
-        for scope, function in earlier_functions(exercise, names):
-            if wrong := not_right(function, scope, strict):
-                blamed += wrong
-                stack.enter_context(with_ours(scope, pair_of(function)))
-        mended = faults_in(exercise, names, strict) if blamed else faults
-    if mended == faults:
-        return faults, ""
-    note = (
-        f"This calls {' and '.join(dict.fromkeys(blamed))}, which you must mend first. "
-        "That costs nothing here, since ours stood in."
-    )
-    return {function: faults[function] and mended[function] for function in faults}, note
-
-
-def not_right(function: str, scope: Names, strict: bool) -> list[str]:
-    """The function, or the other half of its pair, with its chapter."""
-    if function not in EXERCISE_OF:  # a chapter gives it, so any change to it is suspect
-        text = source_of(scope.get(function))
-        return [] if text and text.means(our_functions()[function]) else [function]
-    exercise = EXERCISE_OF[function]
-    home = getattr(scope.get(function), "__globals__", {})
-    faults = faults_in(exercise, home | scope, strict)
-    wrong = [f"{name} of chapter {exercise.chapter}" for name in faults if faults[name]]
-    return wrong[:1]
-
-
-def earlier_functions(exercise: Exercise, names: Names) -> list[tuple[Names, str]]:
-    """The course's functions that this exercise calls, each with the names that hold it."""
-    place = next((n for n, e in enumerate(EXERCISES) if e.number == exercise.number), None)
-    earlier = {function for e in EXERCISES[:place] for function in e.functions}
-    for text in needed_for(exercise.functions, list(our_functions().values())):
-        earlier |= text.makes - EXERCISE_OF.keys()
-    order = [function for function in our_functions() if function in earlier]
-
-    found = []
-    waiting = [names.get(function) for function in exercise.functions]
-    for caller in waiting:  # it grows as we go
-        if isinstance(caller, FunctionType):
-            scope = caller.__globals__
-            for name in names_in(caller.__code__):
-                if name in order:
-                    found.append((scope, name))
-                if name in scope and not any(scope[name] is seen for seen in waiting):
-                    waiting.append(scope[name])
-    return sorted(found, key=lambda place: order.index(place[1]))
-
-
-def names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):  # a function or a comprehension inside it
-            yield from names_in(constant)
-
-
-@contextmanager
-def with_ours(scope: Names, functions: list[str]) -> Iterator[None]:
-    theirs = {name: scope[name] for name in functions if name in scope}
-    scope.update({name: right_functions(our_source())[name] for name in functions})
+def faults_with(stand_ins: Names, exercise: Exercise, program: Program, strict: bool) -> Faults:
+    before = dict(program.names)
+    program.names.update(stand_ins)
     try:
-        yield
+        return faults_in(exercise, program.names, strict)
     finally:
-        for name in functions:
-            del scope[name]
-        scope.update(theirs)
+        program.names.clear()
+        program.names.update(before)
+
+
+def others_of(exercise: Exercise) -> list[str]:
+    """A later chapter's are left out, or a call to one of them would earn marks unwritten."""
+    names = kept_up_to(exercise.chapter) if exercise.chapter else list(REFERENCE)
+    return [name for name in names if name not in exercise.functions]
+
+
+def what_to_mend(program: Program, functions: Collection[str], strict: bool = False) -> str:
+    """Names the first wrong function of each exercise that the reader has written among these."""
+    wrong: dict[Exercise, str] = {}
+    for function in (f for f in functions if f in EXERCISE_OF):
+        exercise = EXERCISE_OF[function]
+        with redirect_stdout(io.StringIO()):
+            unearned = why_unearned(function, program)
+            fault = unearned or own_and_fair_faults(exercise, program, strict)[1][function]
+        if fault not in ("", UNWRITTEN, SUPPLIED):
+            wrong.setdefault(exercise, f"{function} (chapter {exercise.chapter})")
+    return f"These of yours are not right yet: {', '.join(wrong.values())}." if wrong else ""

@@ -10,7 +10,7 @@ import numpy as np
 from act_numpy.arrays import Array
 from act_numpy.course.checking.calling import Fault, Names, leaves, results_of, unpacked
 from act_numpy.course.exercises.form import Call, Case, Exercise, tenths
-from act_numpy.course.statements import needed_for, statements_in
+from act_numpy.course.exercises.reference import right_functions
 from act_numpy.gradcheck.differences import central_difference
 
 STEP = 1e-5
@@ -21,15 +21,6 @@ Outcome = Names | Fault  # of one trial
 class Trial:
     given: Case
     right: Names
-
-
-@cache
-def right_functions(code: str) -> Names:
-    statements = statements_in(code)
-    names = {"__name__": "ours"}
-    wanted = {name for statement in statements for name in statement.makes} - {"EXERCISES"}
-    exec("\n".join(statement.text for statement in needed_for(wanted, statements)), names)
-    return names
 
 
 def right_forward(exercise: Exercise) -> Callable[..., Any]:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from act_numpy.arrays import Array
-from act_numpy.course.exercises.ours import our_source
-from act_numpy.course.statements import Statement, as_stub, by_name, statement, statements_in
+from act_numpy.course.exercises.reference import SOURCE
+from act_numpy.course.statements import Statement, as_stub, by_name, statements_in
 from act_numpy.guards.limits import InputError
 
 Case = dict[str, Any]  # values by name. A list stands for an array
@@ -52,7 +52,7 @@ class Call:
 
     def stub(self, docstring: str) -> Statement:
         head = f"def {self.function}({', '.join(self.arguments)}):"
-        return statement(f"{head}\n    {docstring}\n    raise NotImplementedError")
+        return Statement(f"{head}\n    {docstring}\n    raise NotImplementedError")
 
 
 def parsed(line: str) -> Call:
@@ -94,7 +94,7 @@ class Exercise:
 
     @property
     def code(self) -> str:
-        return self.source or our_source()
+        return self.source or SOURCE
 
     def definition(self, call: Call) -> Statement:
         """A backward function that has no solution gets a stub."""

@@ -1,113 +1,86 @@
-"""Find the text of a notebook's functions, and of the imports, constants and helpers they need."""
+"""Find the text of some functions, and of the imports, constants and helpers that they need."""
 
 import ast
-import builtins
 import inspect
 import linecache
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import dedent
 from types import FunctionType
-from typing import Any
-
-import numpy as np
 
 from act_numpy.course.checking.calling import Names, NotRightYet
-from act_numpy.course.checking.marks import source_of
-from act_numpy.course.statements import Statement, statement, statements_in
-
-MODULE = "my_act"
+from act_numpy.course.statements import MODULE, Statement, statements_in
 
 
-def is_from_my_file(value: Any) -> bool:
-    return getattr(value, "__module__", None) == MODULE
-
-
-def carried(functions: list[FunctionType]) -> list[Statement]:
-    """Each statement comes before those that it needs."""
-    notebook = notebook_of(functions[0])
-    history = list(statements_run(functions[0]))
+def needed_for(names: Iterable[str], history: Sequence[Statement]) -> dict[str, Statement]:
+    """What makes each of these names, and then each name that those use."""
     found: dict[str, Statement] = {}
-    waiting = [(function.__name__, function) for function in functions]
-    for name, value in waiting:  # it grows as we go
-        if name not in found and not is_from_my_file(value):
-            found[name] = maker_of(name, value, notebook, history)
-            waiting += [(used, notebook[used]) for used in found[name].uses if used in notebook]
-    return [maker for maker in found.values() if not maker.text.startswith(f"from {MODULE} ")]
+    waiting = list(names)
+    for name in waiting:  # it grows as we go
+        if name not in found and (maker := maker_of(name, history)):
+            found[name] = maker
+            waiting += maker.uses
+    return found
 
 
-def notebook_of(function: FunctionType) -> Names:
-    return inspect.unwrap(function).__globals__
+def maker_of(name: str, history: Sequence[Statement]) -> Statement | None:
+    """The statement that last made it. A constant comes with those that have changed it since."""
+    makers = [s for s in history if name in s.makes - s.changes]
+    if not makers:
+        return None
+    maker = makers[-1]
+    if maker.imports:
+        return maker
+    changers = [s for s in history[history.index(maker) + 1 :] if name in s.changes]
+    return Statement("\n".join(s.text for s in [maker, *changers]))
 
 
-def statements_run(function: FunctionType) -> Iterator[Statement]:
-    """So far, in the notebook or the script that the function comes from."""
-    notebook = notebook_of(function)
+def carried(functions: Sequence[FunctionType]) -> dict[str, Statement]:
+    """From a notebook or a script. What was imported from my_act.py is there already."""
+    written = [function for function in functions if function.__module__ != MODULE]
+    if not written:
+        return {}
+    notebook = inspect.unwrap(written[0]).__globals__
+    imported = {name for name, value in notebook.items() if is_from_my_file(name, value)}
+    history = [
+        statement
+        for code in code_run_so_far(written[0], notebook)
+        for statement in spelled_out(code, notebook)
+        if statement.tree and not statement.makes & imported
+    ]
+    history += [source_of(function) for function in written]
+    return needed_for([function.__name__ for function in written], history)
+
+
+def is_from_my_file(name: str, value: object) -> bool:
+    return inspect.isfunction(value) and (value.__module__, value.__name__) == (MODULE, name)
+
+
+def source_of(function: FunctionType) -> Statement:
+    try:
+        return Statement(dedent(inspect.getsource(function)).rstrip())
+    except OSError:  # as at Python's own prompt
+        raise NotRightYet(
+            f"Python has not kept the text of {function.__name__}, so paste it into {MODULE}.py"
+        ) from None
+
+
+def code_run_so_far(function: FunctionType, notebook: Names) -> list[str]:
+    if "In" in notebook:  # IPython's list of cells
+        return notebook["In"]
     lines = linecache.getlines(inspect.unwrap(function).__code__.co_filename, notebook)
     stack = traceback.walk_stack(sys._getframe())
     reached = [line for frame, line in stack if frame.f_locals is notebook] or [len(lines)]
-    if "In" in notebook:  # IPython's list of cells
-        for cell in notebook["In"]:
-            with suppress(SyntaxError):
-                yield from statements_in(cell)
-    else:
-        yield from (s for s in statements_in("".join(lines)) if s.start < reached[0])
+    return ["".join(lines[: reached[0]])]
 
 
-def maker_of(name: str, value: Any, notebook: Names, history: list[Statement]) -> Statement:
-    is_written_here = getattr(value, "__globals__", None) is notebook
-    own_text = source_of(value) if is_written_here else None
-    for maker in filter(None, [own_text, *reversed(history)]):
-        match maker.node:
-            case ast.ImportFrom(str(module), [ast.alias("*")]):
-                if getattr(sys.modules.get(module), name, None) is value:
-                    return statement(f"from {module} import {name}")
-            case _ if name not in maker.makes:
-                pass
-            case ast.Import(aliases) | ast.ImportFrom(_, aliases):
-                head = ast.unparse(maker.node).partition("import ")[0]
-                wanted = [a for a in aliases if (a.asname or a.name.split(".")[0]) == name]
-                return statement(f"{head}import {ast.unparse(wanted[0])}")
-            case ast.FunctionDef() | ast.ClassDef():
-                return maker
-            case ast.Assign() | ast.AnnAssign():
-                if callable(value) or not runs_code(maker, notebook):
-                    return maker
-                break
+def spelled_out(code: str, notebook: Names) -> Iterator[Statement]:
+    """Its statements, with an import of its own for each name, even after `import *`."""
+    for statement in statements_in(code):
+        match statement.node:
+            case ast.ImportFrom(str(module), [ast.alias("*")]) if module in sys.modules:
+                names = sorted(notebook.keys() & dir(sys.modules[module]))
+                yield from (Statement(f"from {module} import {name}") for name in names)
             case _:
-                break
-    raise NotRightYet(
-        f"`{name}` cannot go into {MODULE}.py, since no import, def or plain constant makes it. "
-        "If it is a value that your function uses, make it an argument"
-    )
-
-
-def runs_code(assignment: Statement, notebook: Names) -> bool:
-    """The reader's own, such as a training run, which every import would then repeat."""
-    homes = MODULE, notebook["__name__"]
-    return any(getattr(notebook.get(n), "__module__", None) in homes for n in assignment.uses)
-
-
-def changed_meanings(statements: list[Statement], notebook: Names, saved: Names) -> list[str]:
-    """The names in these statements that mean one thing in the notebook, and another when saved."""
-    names = {name for s in statements for name in [*s.makes, *s.uses]}
-    here = vars(builtins) | notebook
-    there = vars(builtins) | saved
-    return sorted(
-        name for name in names if name not in there or differ(here.get(name), there[name])
-    )
-
-
-def differ(here: Any, there: Any) -> bool:
-    if here is there or here is None or is_from_my_file(here):
-        return False
-    if callable(here) and is_from_my_file(there):  # it was made from the same text
-        here = getattr(here, "__defaults__", None)
-        there = getattr(there, "__defaults__", None)
-        return any(map(differ, here or (), there or ()))
-    try:
-        np.testing.assert_equal(here, there)
-    except AssertionError:
-        return True
-    return False
+                yield from map(Statement, statement.imports or [statement.text])

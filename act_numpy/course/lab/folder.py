@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from act_numpy.course.checking.calling import NotRightYet
 from act_numpy.course.exercises.form import Exercise
 from act_numpy.course.handins.downloads import opened_download
-from act_numpy.course.keeping.editing import with_ours
-from act_numpy.course.keeping.saving import FILE, text_of
-from act_numpy.course.statements import by_name, statements_in, with_statement
+from act_numpy.course.keeping.editing import with_reference, with_statement
+from act_numpy.course.keeping.saving import FILE, save, text_of
+from act_numpy.course.statements import by_name, statements_in
 from act_numpy.files.folders import PathLike, as_path, writable_folder
 from act_numpy.files.reading import read_text
-from act_numpy.files.writing import write_atomically, write_new
+from act_numpy.files.writing import write_new
 from act_numpy.files.zips import is_zip
 from act_numpy.guards.limits import InputError
 
@@ -36,18 +35,15 @@ def as_choice(exercises: Sequence[Exercise]) -> str:
 def start_lab(place: PathLike, exercises: Sequence[Exercise], save_choice: bool) -> Path:
     """A my_act.py that is there keeps all that it has, and gains the stubs that it lacks."""
     path = writable_folder(place) / FILE
-    try:
-        text = text_of(path)
-    except NotRightYet as error:
-        raise InputError(str(error)) from None
-    for stub in (stub for exercise in exercises for stub in exercise.stubs):
-        if not stub.makes & by_name(statements_in(text)).keys():
-            text = with_statement(text, stub)
-    functions = [function for exercise in exercises for function in exercise.functions]
-    text = with_ours(text, functions, but=functions)
+    text = text_of(path)
+    stubs = by_name(stub for exercise in exercises for stub in exercise.stubs)
+    for name, stub in stubs.items():
+        if name not in by_name(statements_in(text)):
+            text = with_statement(text, name, stub)
+    text = with_reference(text, stubs, but=stubs)
 
     public = as_choice([exercise for exercise in exercises if exercise.chapter])
     if save_choice and public and public not in (saved_choice(path.parent) or "").splitlines():
         write_new({path.with_name(CHOICE): f"# exercise=points\n{public}\n".encode()})
-    write_atomically(path, text.encode())
+    save(text, path)
     return path

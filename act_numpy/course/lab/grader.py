@@ -5,7 +5,7 @@ import multiprocessing
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -37,33 +37,44 @@ def mark_submission(place: Path, marking: Marking) -> Result:
             return refused(marking.exercises, str(error))
         marks: list[Mark] = []
         while left := marking.exercises[len(marks) :]:  # after a crash, a new process goes on
-            marks += marks_from_one_process(file, left, marking)
-        return Result(marks)
+            part = marks_from_one_process(file, left, marking)
+            if part.refusal:
+                return refused(marking.exercises, part.refusal)
+            marks += part.marks
+        return Result(marks, skipped=part.skipped)
 
 
 def refused(exercises: Sequence[Exercise], reason: str) -> Result:
     return Result([Mark(e, dict.fromkeys(e.functions, reason)) for e in exercises], reason)
 
 
-def marks_from_one_process(
-    file: Path, exercises: Sequence[Exercise], marking: Marking
-) -> Iterator[Mark]:
+def marks_from_one_process(file: Path, exercises: Sequence[Exercise], marking: Marking) -> Result:
+    """Up to the first exercise that ends the process."""
     job = Job(file, [exercise.number for exercise in exercises], marking.strict, marking.extra)
+    why = f"the code ended Python, or still ran after {marking.seconds:g} s"
+    with worker_for(job) as inbox:
+        if not receive(inbox, float("inf"), marking.stop):
+            raise OSError("the marking process did not start: its error is above")
+        if not (skipped := receive(inbox, marking.seconds, marking.stop)):
+            return refused(exercises, f"{file.name} cannot be run to its end: {why}")
+        marks = []
+        for exercise in exercises:
+            if not (message := receive(inbox, marking.seconds, marking.stop)):
+                marks.append(Mark(exercise, dict.fromkeys(exercise.functions, why), doubt=why))
+                break
+            marks.append(Mark(exercise, *json.loads(message)))
+        return Result(marks, skipped=json.loads(skipped))
+
+
+@contextmanager
+def worker_for(job: Job) -> Iterator[Connection]:
     context = multiprocessing.get_context("spawn")  # the one way that every system has
     inbox, outbox = context.Pipe(duplex=False)
     process = context.Process(target=work, args=(job, outbox), daemon=True)
     process.start()
     outbox.close()  # with only the worker's end open, its death ends the pipe
     try:
-        if not receive(inbox, float("inf"), marking.stop):
-            raise OSError("the marking process did not start: its error is above")
-        for exercise in exercises:
-            message = receive(inbox, marking.seconds, marking.stop)
-            if not message:
-                why = f"the code ended Python, or still ran after {marking.seconds:g} s"
-                yield Mark(exercise, dict.fromkeys(exercise.functions, why), doubt=why)
-                return
-            yield Mark(exercise, *json.loads(message))
+        yield inbox
     finally:
         process.kill()
         process.join()

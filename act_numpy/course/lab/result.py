@@ -1,5 +1,6 @@
 """The marks of one hand-in, as text and as JSON."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from textwrap import indent
@@ -7,11 +8,14 @@ from typing import Any
 
 from act_numpy.course.checking.marks import SUPPLIED, UNWRITTEN, Mark, plain
 
+MOST_SKIPPED = 10  # that are listed
+
 
 @dataclass(frozen=True)
 class Result:
     marks: list[Mark]
     refusal: str = ""  # why there was nothing to mark
+    skipped: Sequence[str] = ()  # each statement that could not be run, with the reason
 
     @property
     def score(self) -> float:
@@ -32,13 +36,13 @@ class Result:
             }
             for mark in self.marks
         ]
-        refusal = {"output": self.refusal} if self.refusal else {}
-        return {"score": self.score, "tests": tests} | refusal
+        output = self.refusal or "\n".join(self.skipped[:MOST_SKIPPED])
+        return {"score": self.score, "tests": tests} | ({"output": output} if output else {})
 
     def __str__(self) -> str:
         if self.refusal:
             return self.refusal
-        lines = []
+        lines = list(self.skipped[:MOST_SKIPPED])
         for chapter, marks in groupby(self.marks, lambda mark: mark.exercise.chapter):
             lines += chapter_lines(chapter, Result(list(marks)))
         return "\n".join([*lines, f"{self.score} of {self.max_score} points"])

@@ -1,20 +1,40 @@
 """Find the file to mark, however it was handed in, and copy it to where it can do no harm."""
 
+import json
+import re
 import shutil
 from collections.abc import Collection
 from pathlib import Path
+from textwrap import dedent
 
-from act_numpy.course.keeping.carrying import MODULE
-from act_numpy.course.keeping.editing import own_names
-from act_numpy.course.keeping.saving import FILE
-from act_numpy.course.lab.loading import Program, read_program
-from act_numpy.course.statements import by_name
+from act_numpy.course.keeping.saving import FILE, MOST_CODE
+from act_numpy.course.statements import MODULE, by_name, own_names, statements_in
 from act_numpy.files.folders import files_under
+from act_numpy.files.reading import read_text
 from act_numpy.files.zips import is_zip, unzip
 from act_numpy.guards.limits import InputError
 
 MAX_HAND_IN = 200_000_000
+MAX_NOTEBOOK = 20_000_000  # with its pictures
 MAX_ZIPS = 20
+NOT_PYTHON = re.compile(r"\s*%%(?!time|capture|writefile)")  # a cell in another language
+
+
+def code_in(path: Path) -> str:
+    """A notebook counts as its code cells, one after another."""
+    if path.suffix.lower() != ".ipynb":
+        return "\n".join(read_text(path, MOST_CODE).splitlines())
+    text = read_text(path, MAX_NOTEBOOK)
+    try:
+        cells = json.loads(text)["cells"]
+        codes = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError(f"{path.name} is damaged, or no notebook: save it again") from None
+    if sum(map(len, codes)) > MOST_CODE:
+        raise InputError(f"{path.name} has over {MOST_CODE:,} bytes of code: is it the right file?")
+    # A cell that writes a file may be a draft, so it goes first, and any other cell overrules it.
+    codes.sort(key=lambda code: "%%writefile" not in code)
+    return "\n\n".join(dedent(code) for code in codes if not NOT_PYTHON.match(code))
 
 
 def scratch_copy(place: Path, functions: Collection[str], scratch: Path) -> Path:
@@ -54,20 +74,19 @@ def unpacked(place: Path, scratch: Path) -> list[Path]:
 
 def the_one_among(files: list[Path], functions: Collection[str], place: Path) -> Path:
     """Own work counts before stubs and ours. Then my_act counts before other files."""
-    programs: dict[Path, Program] = {}
+    codes = {}
     troubles = []
     for file in filter(is_code, files):
         try:
-            programs[file] = read_program(file)
-            troubles += programs[file].unreadable
+            codes[file] = code_in(file)
         except InputError as error:
             troubles.append(str(error))
 
     def rank(file: Path) -> tuple[bool, bool, bool]:
-        has_work = bool(own_names(programs[file].cells).intersection(functions))
+        has_work = bool(own_names(statements_in(codes[file])).intersection(functions))
         return has_work, MODULE in file.name.lower(), file.suffix.lower() == ".py"
 
-    fitting = [file for file in programs if by_name(programs[file].cells).keys() & functions]
+    fitting = [file for file in codes if by_name(statements_in(codes[file])).keys() & functions]
     if not fitting:
         holds = ", ".join(file.name for file in files[:5]) or "nothing"
         advice = (
@@ -76,7 +95,7 @@ def the_one_among(files: list[Path], functions: Collection[str], place: Path) ->
         where = f"{place.name or place} (it has: {holds})"
         raise InputError(f"found none of the chosen functions in {where}: {advice}")
     best = [file for file in fitting if rank(file) == max(map(rank, fitting))]
-    if len({tuple(statement.text for statement in programs[file].cells) for file in best}) > 1:
+    if len({tuple(s.text for s in statements_in(codes[file])) for file in best}) > 1:
         names = ", ".join("/".join(file.parts[-2:]) for file in best[:5])
         raise InputError(
             f"several files may be the answers ({names}): name one. For a class, add --all"

@@ -10,12 +10,12 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from act_numpy.course.checking.marks import Mark, check_exercise
+from act_numpy.course.checking.marks import Mark, mark_of
 from act_numpy.course.exercises.catalogue import EXERCISES, exercises_in
 from act_numpy.course.exercises.form import Exercise
-from act_numpy.course.exercises.ours import our_source
 from act_numpy.course.lab.guard import REFUSED, confine_to
-from act_numpy.course.lab.loading import Program, read_program
+from act_numpy.course.lab.submission import code_in
+from act_numpy.course.program import Program, program_of
 from act_numpy.processes import end_with_parent
 
 MOST_PRINTED = 600  # characters that are shown for each exercise
@@ -31,39 +31,38 @@ class Job:
 
 
 def work(job: Job, outbox: Connection) -> None:
-    """Sends a word when it is ready, and then each mark. JSON, unlike a pickle, cannot run code."""
+    """Sends a word when it is ready, then what was skipped, and then each mark.
+
+    All of it is JSON, which unlike a pickle cannot run code.
+    """
     end_with_parent()
     offered = EXERCISES + (exercises_in(job.extra) if job.extra else [])
     exercises = {exercise.number: exercise for exercise in offered}
-    program = read_program(job.file)
-    our_source()  # read from the chapters, while they are within reach
+    code = code_in(job.file)
     act_as_python_would(job.file)
     confine_to(job.file.parent)
-    outbox.send_bytes(b"ready")
-    for number in job.numbers:
-        mark = mark_of(exercises[number], program, job)
-        outbox.send_bytes(json.dumps([mark.faults, mark.note, mark.doubt]).encode())
+    outbox.send_bytes(b'"ready"')
+    with program_of(code) as program:
+        outbox.send_bytes(json.dumps(list(program.skipped.values())).encode())
+        for number in job.numbers:
+            mark = mark_with_doubts(exercises[number], program, job.strict)
+            outbox.send_bytes(json.dumps([mark.faults, mark.note, mark.doubt]).encode())
 
 
-def mark_of(exercise: Exercise, program: Program, job: Job) -> Mark:
+def mark_with_doubts(exercise: Exercise, program: Program, strict: bool) -> Mark:
     printed = Printed()
     sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
-    # Afresh, so that one answer cannot spoil another.
-    names, troubles = program.load(exercise.functions, job.file)
-    mark = check_exercise(exercise, names, job.strict)
+    mark = mark_of(exercise, program, strict)
     if mark.passed:
         return mark
-    if "NameError" in mark.feedback or not all(
-        function in names for function in exercise.functions
-    ):
-        troubles += program.unreadable
-    notes = [mark.note, *(f"{trouble}. So that statement was left out" for trouble in troubles[:1])]
+    note = mark.note
     if text := printed.getvalue().decode(errors="replace").rstrip():
-        notes.append(f"your code printed:\n{indent(text, '  ')}")
+        note += f"\nyour code printed:\n{indent(text, '  ')}"
     lines = [line.strip() for line in mark.feedback.splitlines()]
-    troubles += [line for line in lines if any(words in line for words in NOT_THEIR_FAULT)]
-    doubt = mark.doubt or "".join(troubles[:1])
-    return replace(mark, note="\n".join(filter(None, notes)), doubt=doubt)
+    doubts = [line for line in lines if any(words in line for words in NOT_THEIR_FAULT)]
+    if any("Error" in fault for fault in mark.faults.values()):  # it may need what was skipped
+        doubts += program.skipped.values()
+    return replace(mark, note=note.strip(), doubt=mark.doubt or "".join(doubts[:1]))
 
 
 class Printed(io.BytesIO):

@@ -8,16 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from act_numpy.course.book import book_files, require_tools
-from act_numpy.course.delivery import (
-    INSTALL,
-    PACKAGE,
-    chapter_files,
-    package_files,
-    source_of,
-    write_files,
-)
+from act_numpy.course.chapters import chapter_files
+from act_numpy.course.delivery import INSTALL, PACKAGE, package_files, source_of, write_files
 from act_numpy.course.exercises.catalogue import EXERCISES, MAIN_PATH
-from act_numpy.course.live.cells import cells_of
+from act_numpy.course.live.cells import cells_of, file_sections
 from act_numpy.course.live.parts import fetch_parts, find_npm
 from act_numpy.files.folders import PathLike, files_under, writable_folder
 
@@ -61,6 +55,7 @@ def course(parts: dict[str, bytes]) -> dict[str, Any]:
     downloads = [place for place in parts if place.endswith((".wasm", ".json", ".zip", ".whl"))]
     return {
         "chapters": chapters,
+        "sections": [asdict(section) for section in file_sections()],
         "wheel": next(place for place in parts if place.endswith(".whl")),
         "bytes": sum(len(parts[place]) for place in downloads),
     }

@@ -1,78 +1,89 @@
-"""The cells of a chapter in the live book, and what their editors hold."""
+"""Cut a chapter into the cells of the live book. Some of them are parts of my_act.py."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from zlib import crc32
 
-from act_numpy.course.delivery import chapter_files, code_blocks
-from act_numpy.course.editions import exercise_cells, kept_functions
-from act_numpy.course.exercises.catalogue import EXERCISE_OF, MAIN_PATH
-from act_numpy.course.exercises.ours import IMPORT, our_functions
-from act_numpy.course.statements import (
-    by_name,
-    labelled,
-    needed_for,
-    statements_in,
-    with_statement,
-)
+from act_numpy.course.chapters import blocks_of, chapter_files, comments_on, is_folded
+from act_numpy.course.editions import kept_functions
+from act_numpy.course.exercises.catalogue import EXERCISE_OF, MAIN_PATH, pair_of
+from act_numpy.course.exercises.reference import REFERENCE
+from act_numpy.course.keeping.editing import NEW_FILE, without
+from act_numpy.course.live.sections import REST, TOP, Section
+from act_numpy.course.statements import as_stub, labelled, statements_in
+
+FOR_NOTEBOOKS = "from act_numpy.course.my_file import", "catch_up(", "keep("
 
 
 @dataclass(frozen=True)
 class Cell:
-    number: int  # from 1, as the reader sees it
-    key: str  # under which the browser stores its draft
+    key: str  # under which the browser stores what the reader types
     block: int  # which of the chapter's blocks of code it comes from
     code: str  # before the reader has changed it
-    functions: list[str]  # those that the reader writes here
-    ours: str  # our version of those, with its label
-    check: str  # what the Check button runs after the cell
+    functions: tuple[str, ...] = ()  # if it is a part of my_act.py
+    reference: str = ""  # if it is an exercise
+    pair: str = ""  # two cells that have the halves of one pair have the same
+    is_folded: bool = False
+    trains: bool = False
+    adders: tuple[str, ...] = ()  # files of weights, each for a live adder below its block
 
 
 @cache
 def cells_of(chapter: int) -> list[Cell]:
     """An empty one comes last, for the reader's own trials."""
-    cells: list[Cell] = []
-
-    def add(block: int, code: str, functions: list[str], check: str = "") -> None:
-        key = ",".join(functions) or f"{chapter}-{crc32(code.encode()):x}"
-        ours = "\n\n\n".join(labelled(our_functions()[name]).text for name in functions)
-        cells.append(Cell(len(cells) + 1, key, block, code, functions, ours, check))
-
-    blocks = code_blocks(chapter_files()[chapter])
-    defined: list[str] = []
-    for block, code in enumerate(blocks):
-        defined += kept_functions(code, chapter)
-        *exercise, rest = [part.strip() for part in exercise_cells(code, chapter)]
-        if exercise:
-            stub, check = exercise
-            functions = [name for name in kept_functions(code, chapter) if name in EXERCISE_OF]
-            add(block, stub, functions, check + keeping(functions, defined))
-        if rest:
-            add(block, rest, [])
-    add(len(blocks), "", [])
-    return cells
+    cells = []
+    blocks = blocks_of(chapter_files()[chapter])
+    for place, block in enumerate(blocks):
+        for code in parts_of(block["code"], chapter):
+            if functions := tuple(kept_functions(code, chapter)):
+                cells.append(file_cell(place, functions))
+                continue
+            cell = Cell(
+                key_of(chapter, code),
+                place,
+                code,
+                is_folded=is_folded(block),
+                trains=bool(comments_on(block, "trains")),
+                adders=tuple(comments_on(block, "adder")),
+            )
+            cells.append(cell)
+    return [*cells, Cell(key_of(chapter, ""), len(blocks), "")]
 
 
-def keeping(functions: list[str], defined: list[str]) -> str:
-    """The other half of a pair goes along, if the chapter has got to it."""
-    pairs = {call.function for name in functions for call in EXERCISE_OF[name].calls}
-    names = ", ".join(name for name in defined if name in pairs)
-    return f"\nfrom act_numpy.course.my_file import keep\nkeep({names})"
+def parts_of(code: str, chapter: int) -> Iterator[str]:
+    """The functions that go into my_act.py are parted from the code around them."""
+    code = without(code, [s for s in statements_in(code) if s.text.startswith(FOR_NOTEBOOKS)])
+    kept = kept_functions(code, chapter).values()
+    lines = code.split("\n")
+    start = 0
+    for _, statements in groupby(statements_in(code), lambda statement: statement in kept):
+        end = list(statements)[-1].end
+        yield "\n".join(lines[start:end]).strip()
+        start = end
 
 
-def drafts_from(file: str, functions: Collection[str]) -> dict[str, str]:
-    """What the editors hold, by key, if these functions come from the text of a my_act.py."""
-    statements = statements_in(file)
-    made = by_name(statements)
-    helpers = [s for s in statements if s.text != IMPORT and not s.makes & our_functions().keys()]
-    drafts = {}
-    for cell in (cell for chapter in MAIN_PATH for cell in cells_of(chapter)):
-        written = [made[name] for name in cell.functions if name in functions]
-        needed = needed_for([name for function in written for name in function.uses], helpers)
-        code = cell.code
-        for statement in [*written, *reversed(needed)]:  # each goes above its first use
-            code = with_statement(code, statement)
-        if written:
-            drafts[cell.key] = code
-    return drafts
+def key_of(chapter: int, code: str) -> str:
+    return f"{chapter}-{crc32(code.encode()):x}"
+
+
+def file_cell(block: int, functions: tuple[str, ...]) -> Cell:
+    key = ",".join(functions)
+    solutions = [REFERENCE[function] for function in functions]
+    if functions[0] not in EXERCISE_OF:
+        return Cell(key, block, "\n\n\n".join(given.text for given in solutions), functions)
+    stubs = "\n\n\n".join(as_stub(solution).text for solution in solutions)
+    reference = "\n\n\n".join(labelled(solution).text for solution in solutions)
+    return Cell(key, block, stubs, functions, reference, pair=pair_of(functions[0])[0])
+
+
+def file_sections() -> list[Section]:
+    """The editors that make up my_act.py, in its order."""
+    sections = [Section(TOP, "", NEW_FILE.strip())]
+    for chapter in MAIN_PATH:
+        for cell in cells_of(chapter):
+            if cell.functions:
+                heading = f"# %% Chapter {chapter}: {', '.join(cell.functions)}"
+                sections.append(Section(cell.key, heading, cell.code))
+    return [*sections, Section(REST, "# %% The rest", "")]

@@ -2,64 +2,67 @@
 
 import io
 import json
+import time
 from base64 import b64decode, b64encode
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from act_numpy.course.checking.calling import NotRightYet
-from act_numpy.course.keeping.saving import FILE, REPLACED, put_to_use, text_of
+from act_numpy.course.keeping.saving import FILE
 
-STORED = FILE.name, REPLACED.name, "*.npz", "*.json"
 MOST_PRINTED = 50_000  # characters from one run of a cell
+MOST_AT_ONCE = 200  # messages. Any more are gathered, so that the page can keep up
+PAUSE = 0.1  # seconds
 
 
 class Page:
-    def __init__(self, send: Callable[[str], None], ask: Callable[[str], Awaitable[str]]) -> None:
-        """Both functions pass JSON to the page, and `ask` waits for its answer."""
+    def __init__(self, send: Callable[[str], None]) -> None:
         self.send = send
-        self.ask = ask
-        self.stored: dict[str, str] = {}  # each file in base64, as the page last had it
+        self.files: dict[str, str] = {}  # each in base64, as the page has it
 
     def tell(self, kind: str, **details: Any) -> None:
         self.send(json.dumps({"kind": kind, **details}))
 
-    async def exchange_files(self) -> None:
-        """Hand over the files that changed here, and take those that changed in another tab."""
-        paths = [path for pattern in STORED for path in Path().glob(pattern)]
+    def take_files(self, stored: dict[str, str]) -> None:
+        """The page's are the newest, since another tab may have saved them."""
+        for name in self.files.keys() - stored.keys():
+            Path(name).unlink(missing_ok=True)
+        for name, content in stored.items():
+            Path(name).write_bytes(b64decode(content))
+        self.files = stored
+
+    def store_files(self) -> None:
+        paths = [path for path in Path().iterdir() if path.is_file() and path != FILE]
         here = {path.name: b64encode(path.read_bytes()).decode() for path in paths}
-        changes = [
-            {"name": name, "before": self.stored.get(name), "after": content}
-            for name, content in here.items()
-            if content != self.stored.get(name)
-        ]
-        answer = json.loads(await self.ask(json.dumps({"kind": "files", "changes": changes})))
-        self.stored = answer["files"]
-        for name, content in self.stored.items():
-            if content != here.get(name):
-                Path(name).write_bytes(b64decode(content))
-        if self.stored.get(FILE.name) != here.get(FILE.name):
-            put_to_use(text_of(FILE))
-        if answer["isRefused"]:
-            raise NotRightYet(
-                f"Nothing was kept after all, since another tab changed {FILE} at the same "
-                "moment. Run this again."
-            )
+        for name in here.keys() | self.files.keys():
+            if here.get(name) != self.files.get(name):
+                self.tell("file", name=name, content=here.get(name))
+        self.files = here
 
 
 class Printer(io.TextIOBase):
-    """Sends what a cell prints to the page, up to a limit: an endless loop must not freeze it."""
+    """Sends what a cell prints to the page. An endless loop must not flood it."""
 
-    def __init__(self, page: Page, cell: int) -> None:
+    def __init__(self, page: Page) -> None:
         self.page = page
-        self.cell = cell
         self.room = MOST_PRINTED
-        self.shows_training = False
+        self.waiting = ""
+        self.messages = 0
+        self.sent_at = 0.0
 
     def write(self, text: str) -> int:
-        self.shows_training |= "\riteration" in text
-        if self.room > 0 and text:
-            ending = "\n… The rest is not shown.\n" if len(text) >= self.room else ""
-            self.page.tell("printed", cell=self.cell, text=text[: self.room] + ending)
+        if self.room > 0:
+            self.waiting += text[: self.room]
             self.room -= len(text)
+            if self.room <= 0:
+                self.waiting += "\n… The rest is not shown.\n"
+        if self.messages < MOST_AT_ONCE or time.monotonic() > self.sent_at + PAUSE:
+            self.send()
         return len(text)
+
+    def send(self) -> None:
+        if self.waiting:
+            self.page.tell("printed", text=self.waiting)
+            self.waiting = ""
+            self.messages += 1
+            self.sent_at = time.monotonic()

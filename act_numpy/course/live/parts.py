@@ -15,6 +15,7 @@ from act_numpy.guards.limits import InputError
 
 PYODIDE = "pyodide@314.0.8"
 EDITOR = "prism-code-editor@5.4.0"
+ZIP = "fflate@0.8.4"
 NUMPY = "numpy==2.6.0rc1"
 FOR_PYODIDE = "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"
 EDITOR_FILES = (
@@ -40,6 +41,7 @@ def fetch_parts(npm: str) -> dict[str, bytes]:
     """By their places among the book's static files."""
     pyodide = from_npm(npm, PYODIDE)
     editor = from_npm(npm, EDITOR)
+    fflate = from_npm(npm, ZIP)
     pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
     wheel_name, wheel = fetched([*pip, *FOR_PYODIDE], NUMPY)
     return {
@@ -50,6 +52,8 @@ def fetch_parts(npm: str) -> dict[str, bytes]:
         "python/pyodide-lock.json": pyodide["pyodide-lock.json"],
         "python/python_stdlib.zip": pyodide["python_stdlib.zip"],
         f"python/{wheel_name}": wheel,
+        "zip/fflate.js": fflate["esm/browser.js"],
+        "licences/fflate.txt": fflate["LICENSE"],
         "licences/numpy.txt": licences_in(wheel),
         "licences/prism-code-editor.txt": editor["LICENSE"],
     } | {f"editor/{name}": editor[f"dist/{name}"] for name in editor_files(editor)}

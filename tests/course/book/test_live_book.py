@@ -3,33 +3,31 @@
 import json
 import re
 import shutil
-from base64 import b64encode
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from act_numpy.course import book
-from act_numpy.course.delivery import chapter_files
+from act_numpy.course.chapters import chapter_files
 from act_numpy.course.exercises.catalogue import EXERCISE_OF, MAIN_PATH
-from act_numpy.course.exercises.ours import our_functions, our_source
+from act_numpy.course.exercises.reference import SOURCE
 from act_numpy.course.live import parts
 from act_numpy.course.live.building import write_live_book
-from act_numpy.course.live.cells import cells_of, drafts_from
+from act_numpy.course.live.cells import cells_of, file_sections
+from act_numpy.course.live.sections import drafts_from
 from act_numpy.course.statements import LABEL
 from benchmarks.live_book import QuietHandler, served
+from tests.course.readers_files import CHAPTERS, FILES
 
 PATIENCE = 180_000  # milliseconds, for a busy machine
-ANSWERS = drafts_from(our_source(), our_functions())
+ANSWERS = drafts_from(SOURCE, file_sections())
 MY_PARITY = "def running_parity(x):\n    return np.cumsum(x == 1) % 2 * (x != 0)  # τ\n"
-QUICK_ADDER = r"""
-def pretend_to_train():
-    print("\riteration 50  loss 2.3  mean N 3.0")
-    rng = np.random.default_rng(0)
-    w = adder_weights(rng, H=8, b_h=-2)
-    return w | {"W_h": rng.normal(size=(1, 8)), "W_n": 3 * w["W_n"]}
-
-paper_weights = pretend_to_train()
+QUICK_ADDER = """
+rng = np.random.default_rng(0)
+w = adder_weights(rng, H=8, b_h=-2)
+paper_weights = w | {"W_h": rng.normal(size=(1, 8)), "W_n": 3 * w["W_n"].T}
+np.savez("paper_weights.npz", **paper_weights)
 top, bottom = np.array([[0, 4, 8, 1, 7], [0, 2, 5, 9, 6]])
 digits, N, _, _ = run_adder(paper_weights, top, bottom, 15)
 print(int("".join(map(str, digits))), N.tolist())
@@ -92,12 +90,27 @@ def cell_for(function):
     return next(cell for cell in cells if function in cell.functions)
 
 
+def number_of(cell):
+    (cells,) = [cells_of(chapter) for chapter in MAIN_PATH if cell in cells_of(chapter)]
+    return cells.index(cell) + 1
+
+
 def box_of(tab, cell):
-    return tab.locator(f"#cell-{cell.number}")
+    return tab.locator(f"#cell-{number_of(cell)}")
 
 
 def editor(tab, cell):
-    return tab.get_by_label(f"The code of cell {cell.number}", exact=True)
+    return tab.get_by_label(f"The code of cell {number_of(cell)}", exact=True)
+
+
+def press(tab, cell, name):
+    box_of(tab, cell).get_by_role("button", name=name).click()
+
+
+def load(tab, text, name="my_act (1).py"):
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    tab.locator("input[type=file]").set_input_files(file)
+    return tab.get_by_text(re.compile(f"Loaded {re.escape(name)}|Nothing was loaded")).inner_text()
 
 
 def wait_for_text(tab, cell, text):
@@ -166,7 +179,7 @@ def test_every_chapter_has_its_cells_with_ours_folded_away_and_loads_no_python(t
         assert tab.locator(".cell").count() == len(cells_of(chapter))
         assert LABEL not in shown and "refuses to store" not in tab.locator("body").inner_text()
         figures = [cell for cell in cells_of(chapter) if cell.code.endswith("\nfigure")]
-        assert shown.count("This picture is ours") >= len(figures)
+        assert shown.count("This picture does not") >= len(figures)
         assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert [url for url in asked if "/python/" in url] == []
 
@@ -176,12 +189,15 @@ def test_from_a_wrong_answer_to_the_marks_of_the_downloaded_file(tab, cli):
     right = ANSWERS[cell.key].replace("du = dz", "du = dz  # mine")
     visit(tab, 2)
     assert "What is the slope of tanh" in run(tab, cell, right.replace("1 - s**2", "1 - s"))
-    line = right.split("\n").index("    du = dz  # mine") + 1
-    assert f"line {line}: du = oops" in run(tab, cell, right.replace("du = dz", "du = oops"))
-    assert "Kept in my_act.py" in run(tab, cell, right)
+    shown = run(tab, cell, right.replace("du = dz", "du = oops"))
+    line = downloaded(tab, "my_act.py").split("\n").index("    du = oops  # mine") + 1
+    assert f"line {line}: du = oops" in shown
+    assert run(tab, cell, right) == "Right."
 
     tab.reload()
-    assert editor(tab, cell).input_value() == right
+    assert (editor(tab, cell).input_value(), result_of(tab, cell)) == (right, "Right.")
+    editor(tab, cell).fill(right + "\n# and more")
+    assert box_of(tab, cell).locator(".result").inner_text() == ""
     visit(tab, 3)
     source = "import inspect\nprint(inspect.getsource(rnn_cell_backward))"
     assert "# mine" in run(tab, cells_of(3)[-1], source)
@@ -201,18 +217,42 @@ def test_stop_ends_an_endless_loop_and_loses_no_text(tab):
     box_of(tab, spare).get_by_text("The rest is not shown").wait_for()
     editor(tab, cell).fill("import numpy as np\n" + MY_PARITY)  # while the loop runs
     tab.get_by_role("button", name="Stop").click()
-    assert re.fullmatch(r"<b>bold</b>\n.*Stopped\.", result_of(tab, spare), re.S)
+    assert re.fullmatch(r".*\n<b>bold</b>\n.*Stopped\.", result_of(tab, spare), re.S)
     assert "Right." in run(tab, cell)
     assert "loop never end" in run(tab, cell, "def running_parity(x):\n    while True: pass")
 
-    tab.once("dialog", lambda question: question.accept())
-    box_of(tab, cell).get_by_text("Show ours").click()
-    box_of(tab, cell).get_by_role("button", name="Use ours").click()
-    assert "now has ours" in result_of(tab, cell)
-    assert LABEL in editor(tab, cell).input_value() and LABEL in downloaded(tab, "my_act.py")
+
+def test_an_attempt_that_was_replaced_comes_back_in_one_step(tab):
+    forward = cell_for("mean_field_forward")
+    backward = cell_for("mean_field_backward")
+    visit(tab, 5)
+    editor(tab, forward).fill("# first")
+    press(tab, forward, "Start again")
+    editor(tab, forward).fill("# second")
+    box_of(tab, backward).get_by_text("Show the reference").click()
+    press(tab, backward, "Use it")
+    assert downloaded(tab, "my_act.py").count(LABEL) == 2
+    for attempt in "# second", "# first", "# second":
+        press(tab, forward, "Bring back")
+        assert editor(tab, forward).input_value() == attempt
+
+
+def test_a_file_gets_the_verdicts_that_it_gets_from_lab_check(context, tab):
+    """Python is slow to start, so the chapters stay open while one file after another is loaded."""
+    tabs = {chapter: context.new_page() for chapter in CHAPTERS}
+    for chapter in CHAPTERS:
+        visit(tabs[chapter], chapter)
     tab.goto("index.html")
-    replaced = downloaded(tab, "my_act_replaced.txt")
-    assert "while True: pass" in replaced and "# τ" in replaced
+    tab.on("dialog", lambda question: question.accept())
+    for number, (text, wrong) in enumerate(FILES.values()):
+        load(tab, text, f"{number}.py")
+        not_right = set()
+        for chapter in CHAPTERS:
+            for cell in (cell for cell in cells_of(chapter) if cell.reference):
+                wait_for_text(tabs[chapter], cell, drafts_from(text, file_sections())[cell.key])
+                if "Right." not in run(tabs[chapter], cell):
+                    not_right.add(EXERCISE_OF[cell.functions[0]].number)
+        assert not_right == wrong
 
 
 def test_a_part_of_python_that_does_not_come_is_reported(context, tab):
@@ -252,14 +292,6 @@ def test_drafts_outlast_back_and_a_closed_tab_and_two_tabs_share_them(context, t
     wait_for_text(tab, second, "# two")
 
 
-def test_a_change_to_a_file_that_another_tab_has_changed_is_refused(tab):
-    visit(tab, 1)
-    exchange = """async (changes) => (await import("./_static/store.js")).exchange(changes)"""
-    tab.evaluate(exchange, [{"name": "my_act.py", "before": None, "after": "b25l"}])
-    late = tab.evaluate(exchange, [{"name": "my_act.py", "before": None, "after": "dHdv"}])
-    assert late == {"files": {"my_act.py": "b25l"}, "isRefused": True}
-
-
 @pytest.mark.parametrize(
     "refusal",
     [
@@ -279,43 +311,50 @@ def test_a_browser_that_refuses_storage_is_named_before_the_reader_types(browser
         assert editor(tab, spare).input_value() == "# still here"
 
 
-def test_work_in_the_first_stored_format_opens_and_loading_asks_before_it_replaces(tab):
-    old = "def running_parity(x):\n    return 'old'\n"
-    stored = {
-        "act-numpy/draft/running_parity": "# my draft",
-        "act-numpy/file/my_act.py": b64encode(old.encode()).decode(),
-    }
+def test_what_a_release_stored_appears_in_the_editors_whole(tab):
+    stored = json.loads((Path(__file__).parents[1] / "released_browser_storage.json").read_bytes())
     visit(tab, 1)
     tab.evaluate("(items) => Object.assign(localStorage, items)", stored)
+    shown = []
+    for chapter in 1, 2, 4:
+        visit(tab, chapter)
+        shown += tab.locator(".cell textarea").evaluate_all("(all) => all.map((e) => e.value)")
+    typed = [text for key, text in stored.items() if "/draft/" in key]
+    assert all(any(text in editor for editor in shown) for text in [*typed, "TWO = 2  # τ"])
     tab.goto("index.html")
-    new = "import numpy as np\n" + MY_PARITY
-    file = {"name": "my_act (1).py", "mimeType": "text/plain", "buffer": new.encode()}
-    questions = []
-
-    tab.once("dialog", lambda question: (questions.append(question.message), question.dismiss()))
-    tab.locator("input[type=file]").set_input_files(file)
-    tab.get_by_text("Nothing was loaded").wait_for()
-    assert "your draft of running_parity" in questions[0]
-    assert downloaded(tab, "my_act.py") == old
-
-    tab.once("dialog", lambda question: question.accept())
-    tab.locator("input[type=file]").set_input_files(file)
     tab.locator("#your-progress tr", has_text="1. ").get_by_text("✓").wait_for()
-    replaced = downloaded(tab, "my_act_replaced.txt")
-    assert old in replaced and "# my draft" in replaced
+    assert "an attempt that I gave up" in downloaded(tab, "my_act_replaced.txt")
+    assert tab.get_by_role("button", name="Download paper_weights.npz").is_visible()
+
+
+def test_loading_names_what_it_would_replace_and_that_can_be_had_back(tab):
+    cell = cell_for("running_parity")
     visit(tab, 1)
-    assert MY_PARITY.strip() in editor(tab, cell_for("running_parity")).input_value()
+    editor(tab, cell).fill("# my draft")
+    tab.goto("index.html")
+    questions = []
+    tab.once("dialog", lambda question: (questions.append(question.message), question.dismiss()))
+    assert load(tab, MY_PARITY) == "Nothing was loaded."
+    assert "Chapter 1: running_parity" in questions[0] and "Chapter 2" not in questions[0]
+
+    tab.reload()
+    tab.once("dialog", lambda question: question.accept())
+    load(tab, MY_PARITY)
+    tab.locator("#your-progress tr", has_text="1. ").get_by_text("✓").wait_for()
+    visit(tab, 1)
+    assert editor(tab, cell).input_value() == MY_PARITY.strip()
+    press(tab, cell, "Bring back")
+    assert editor(tab, cell).input_value() == "# my draft"
 
 
 def test_a_reader_who_opens_chapter_8_directly_sees_it_train(tab):
-    cell = next(cell for cell in cells_of(8) if "= train_on_parity(" in cell.code)
+    cell = next(cell for cell in cells_of(8) if cell.trains)
     visit(tab, 8)
     start(tab, cell)
     box = box_of(tab, cell)
-    box.locator("polyline[points*=' '], [data-state=failed]").first.wait_for(state="attached")
-    assert box.locator("svg").count() == 2, box.inner_text()
+    box.locator(".printed").get_by_text("iteration").wait_for()
     assert box.locator(".result").get_attribute("data-state") == "running"
-    assert "ours stands in" in box.inner_text()
+    assert "Reference solutions stand in" in box.inner_text()
 
 
 def test_the_readers_own_weights_drive_the_adder_and_outlast_a_reload(tab):

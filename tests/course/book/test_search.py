@@ -5,7 +5,7 @@ import pytest
 
 import act_numpy as act
 from act_numpy import plots
-from act_numpy.course.exercises.ours import our_functions
+from act_numpy.course.exercises.reference import REFERENCE
 from tutorials.chapters import FOLDER
 
 # For each query, the addresses of its first three results.
@@ -55,7 +55,7 @@ def test_every_term_symbol_function_and_paper_has_its_place_in_the_first_three(s
     headings = re.findall("^## (.*)", (FOLDER / "glossary.md").read_text("utf-8"), re.M)
     wanted = {name: heading for heading in headings for name in heading.split(", ")}
     wanted |= {name: re.sub("_(for|back)ward", "", name) for name in act.__all__ + plots.__all__}
-    wanted |= {name: f"def {name}(" for name in our_functions()}
+    wanted |= {name: f"def {name}(" for name in REFERENCE}
     papers = re.findall(r"\d{4}\.\d{5}", next(FOLDER.glob("17-*.md")).read_text("utf-8"))
     wanted |= {number: number for number in papers}
 

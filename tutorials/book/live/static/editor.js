@@ -4,6 +4,7 @@ import { defaultKeymap, editHistory, editorCommands, setIgnoreTab } from "./edit
 import { createEditor } from "./editor/index.js";
 import "./editor/languages/python.js";
 import "./editor/prism/languages/python.js";
+import { linesAbove } from "./my-act.js";
 import * as store from "./store.js";
 
 const OPTIONS = { language: "python", tabSize: 4, wordWrap: true };
@@ -30,8 +31,10 @@ export function editorFor(cell, run) {
   textarea.addEventListener("click", () => setIgnoreTab(false));
   textarea.addEventListener("keydown", ({ key }) => ["Tab", "Shift", "Escape"].includes(key) || setIgnoreTab(false));
 
-  editor.on("update", (text) => text === store.draftOf(cell) || store.set(`draft/${cell.key}`, text));
+  editor.on("update", (text) => text === store.draftOf(cell) || store.setDraft(cell, text));
   store.watch(() => editor.value === store.draftOf(cell) || editor.setOptions({ value: store.draftOf(cell) }));
+  // The lines have the numbers that they have in my_act.py, which are those in the feedback.
+  if (cell.isInFile) store.watch(() => (editor.container.style.counterReset = `line ${linesAbove(cell)}`));
   return editor.container;
 }
 

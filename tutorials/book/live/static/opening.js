@@ -15,6 +15,7 @@ document.addEventListener("DOMContentLoaded", async () => {
   document.body.classList.add("opening"); // so that our answers do not show meanwhile
   try {
     const { open } = await import(page === "index" ? "./first-page.js" : "./chapter.js");
+    await (await import("./my-act.js")).migrate();
     open(page);
   } catch (error) {
     say(`The code cannot be run here just now (${error.message}). Try reloading the page.`);

@@ -1,6 +1,6 @@
-// What a cell has printed, and how it ended. All of it is shown as text.
+// What a cell has printed, and how it ended. It is stored with the text that was run, and shown as text.
 
-import { curvesOf } from "./curves.js";
+import * as store from "./store.js";
 
 // As in a terminal, a carriage return starts its line again.
 function overwritten(printed) {
@@ -8,34 +8,43 @@ function overwritten(printed) {
 }
 
 export class Output {
-  curves = element("div", { className: "curves" });
-  text = element("pre", { className: "printed", tabIndex: 0 });
+  printed = element("pre", { className: "printed", tabIndex: 0 });
   verdict = element("pre", { className: "verdict", role: "status" });
-  box = element("div", { className: "result" }, this.curves, this.text, this.verdict);
-  printed = "";
-  isDrawn = true;
+  box = element("div", { className: "result" }, this.printed, this.verdict);
+  running = null; // the result, while it is being made
 
-  // state: waiting, running, done or failed
-  show(state, verdict) {
-    this.box.dataset.state = state;
-    this.verdict.textContent = verdict;
+  constructor(cell) {
+    this.cell = cell;
+    store.watch(() => this.draw());
+  }
+
+  // ask(listen) sets Python to work, and gives its verdict.
+  async follow(ask) {
+    if (this.running) return;
+    const result = { text: store.draftOf(this.cell), state: "running", printed: "", verdict: "Running…" };
+    this.running = result;
+    this.draw();
+    try {
+      result.verdict = await ask((message) => this.hear(message));
+      result.state = "done";
+    } catch (error) {
+      result.verdict = error.message;
+      result.state = "failed";
+    }
+    this.running = null;
+    store.set(`result/${this.cell.key}`, JSON.stringify({ ...result, printed: overwritten(result.printed) }));
+  }
+
+  hear({ text }) {
+    this.running.printed += text;
     this.draw();
   }
 
-  begin(state, verdict) {
-    this.printed = "";
-    this.show(state, verdict);
-  }
-
-  add(text) {
-    this.printed += text;
-    if (this.isDrawn) requestAnimationFrame(() => this.draw()); // once a frame, however fast Python prints
-    this.isDrawn = false;
-  }
-
   draw() {
-    this.text.textContent = overwritten(this.printed).trimEnd();
-    this.curves.replaceChildren(...curvesOf(this.printed));
-    this.isDrawn = true;
+    const stored = JSON.parse(store.get(`result/${this.cell.key}`));
+    const result = this.running ?? (stored?.text === store.draftOf(this.cell) ? stored : null);
+    this.box.dataset.state = result?.state ?? "";
+    this.printed.textContent = overwritten(result?.printed ?? "").trimEnd();
+    if (this.verdict.textContent !== (result?.verdict ?? "")) this.verdict.textContent = result?.verdict ?? "";
   }
 }

@@ -17,7 +17,7 @@ dock.append(bar);
 // -> what the method of act_numpy/course/live/worker.py returns. `listen` hears what it says meanwhile.
 export function ask(method, details, { doing, listen = () => {} }) {
   return new Promise((resolve, reject) => {
-    requests.push({ text: JSON.stringify([method, details]), doing, listen, resolve, reject });
+    requests.push({ method, details, doing, listen, resolve, reject });
     if (requests.length === 1) next();
   });
 }
@@ -26,7 +26,8 @@ function next() {
   bar.hidden = requests.length === 0;
   if (bar.hidden) return;
   if (!worker) start();
-  worker.postMessage({ wheel: course.wheel, request: requests[0].text });
+  const [{ method, details }] = requests;
+  worker.postMessage({ wheel: course.wheel, request: JSON.stringify([method, details, store.all("file/")]) });
 }
 
 function start() {
@@ -51,8 +52,8 @@ function hear(message) {
       progress.hidden = true;
       status.textContent = request.doing;
       break;
-    case "files":
-      worker.postMessage({ files: JSON.stringify(store.exchange(message.changes)) });
+    case "file":
+      store.set(`file/${message.name}`, message.content);
       break;
     case "answer":
       requests.shift();

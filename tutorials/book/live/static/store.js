@@ -1,9 +1,11 @@
-// The reader's work, in the browser's localStorage: "draft/KEY" is the text of an editor, and
-// "file/NAME" is a file in base64. Nothing is remembered here, so every tab sees the same.
+// The reader's work, in the browser's localStorage. Nothing is remembered here, so every tab sees the same.
+//
+// draft/KEY      the text of an editor
+// earlier/KEY    the texts that a button has replaced there, the latest last
+// result/KEY     what its last run showed, with the text that was run
+// file/NAME      a file that the reader's code has saved, in base64
 
 const PREFIX = "act-numpy/";
-export const MY_FILE = "my_act.py";
-const REPLACED = "my_act_replaced.txt";
 
 const unsaved = new Map(); // what the browser refused lasts as long as the page
 const listeners = [];
@@ -32,17 +34,27 @@ function stored() {
 }
 
 export function get(key) {
-  return unsaved.get(key) ?? stored()[PREFIX + key] ?? null;
+  return unsaved.has(key) ? unsaved.get(key) : (stored()[PREFIX + key] ?? null);
 }
 
+// A value of null removes it.
 export function set(key, value) {
   try {
-    localStorage.setItem(PREFIX + key, value);
+    if (value === null) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, value);
     unsaved.delete(key);
   } catch {
     unsaved.set(key, value);
   }
   announce();
+}
+
+// Those of one kind, such as "file/", by the rest of their keys.
+export function all(kind) {
+  const saved = Object.keys(stored()).filter((key) => key.startsWith(PREFIX));
+  const keys = [...saved.map((key) => key.slice(PREFIX.length)), ...unsaved.keys()];
+  const ofKind = keys.filter((key) => key.startsWith(kind) && get(key) !== null).sort();
+  return Object.fromEntries(ofKind.map((key) => [key.slice(kind.length), get(key)]));
 }
 
 // The listener is called now, and after any change in any tab.
@@ -58,41 +70,12 @@ function announce() {
 addEventListener("storage", (event) => event.key?.startsWith(PREFIX) !== false && announce());
 addEventListener("pageshow", announce); // after Back, a page has missed those events
 
-// Files
-
 export function toBase64(bytes) {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-export function bytesOf(name) {
-  return Uint8Array.from(atob(get(`file/${name}`) ?? ""), (character) => character.charCodeAt(0));
-}
-
-export function textOf(name) {
-  return new TextDecoder().decode(bytesOf(name));
-}
-
-export function write(name, text) {
-  set(`file/${name}`, toBase64(new TextEncoder().encode(text)));
-}
-
-export function fileNames() {
-  const saved = Object.keys(stored()).filter((key) => key.startsWith(PREFIX));
-  const keys = new Set([...saved.map((key) => key.slice(PREFIX.length)), ...unsaved.keys()]);
-  return [...keys].filter((key) => key.startsWith("file/")).map((key) => key.slice("file/".length)).sort();
-}
-
-// Python's changes come in, and all the files go back. A change to an outdated text is refused.
-export function exchange(changes) {
-  const isOutdated = ({ name, before }) => [MY_FILE, REPLACED].includes(name) && before !== get(`file/${name}`);
-  const isRefused = changes.some(isOutdated);
-  if (!isRefused) changes.forEach(({ name, after }) => set(`file/${name}`, after));
-  const files = Object.fromEntries(fileNames().map((name) => [name, get(`file/${name}`)]));
-  return { files, isRefused };
-}
-
-export function setAside(text) {
-  write(REPLACED, `${textOf(REPLACED)}# Replaced on ${new Date().toLocaleString()}\n${text}\n\n\n`);
+export function fromBase64(text) {
+  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 }
 
 // Drafts
@@ -101,11 +84,28 @@ export function draftOf(cell) {
   return get(`draft/${cell.key}`) ?? cell.code;
 }
 
+export function setDraft(cell, text) {
+  set(`draft/${cell.key}`, text === cell.code ? null : text);
+}
+
+export function earlierDrafts(cell) {
+  return JSON.parse(get(`earlier/${cell.key}`)) ?? [];
+}
+
 export function wouldLose(cell, text) {
-  return ![cell.code, text].includes(draftOf(cell));
+  return ![cell.code, cell.reference, text].includes(draftOf(cell));
 }
 
 export function replaceDraft(cell, text) {
-  if (wouldLose(cell, text)) setAside(draftOf(cell));
-  set(`draft/${cell.key}`, text);
+  if (wouldLose(cell, text)) set(`earlier/${cell.key}`, JSON.stringify([...earlierDrafts(cell), draftOf(cell)]));
+  setDraft(cell, text);
+}
+
+// Today's text goes to the back of the queue, so pressing on comes round to it again.
+export function bringBack(cell) {
+  const earlier = earlierDrafts(cell);
+  const text = earlier.pop();
+  if (wouldLose(cell, text)) earlier.unshift(draftOf(cell));
+  set(`earlier/${cell.key}`, JSON.stringify(earlier));
+  setDraft(cell, text);
 }

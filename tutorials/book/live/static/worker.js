@@ -10,10 +10,11 @@ sys.dont_write_bytecode = True
 os.mkdir("/your-browser")
 os.chdir("/your-browser")
 
+from act_numpy.course.live import stand_ins
 from act_numpy.course.live.page import Page
-from act_numpy.course.live.worker import Worker, do_without_matplotlib
-do_without_matplotlib()
-lambda send, ask: Worker(Page(send, ask)).answer
+from act_numpy.course.live.worker import Worker
+stand_ins.install()
+lambda send: Worker(Page(send)).answer
 `;
 
 const tell = (kind, details) => postMessage(JSON.stringify({ kind, ...details }));
@@ -39,29 +40,21 @@ globalThis.fetch = async (url) => {
   }
 };
 
-let takeFiles = null;
-
-function ask(message) {
-  postMessage(message);
-  return new Promise((resolve) => (takeFiles = resolve));
-}
-
 async function start(wheel) {
   const address = (place) => new URL(place, import.meta.url).href;
   const archive = fetch(address("python/act_numpy.zip"));
   const pyodide = await loadPyodide({ indexURL: address("python/"), createPyodideModule, packages: [address(wheel)] });
   pyodide.unpackArchive(await (await archive).arrayBuffer(), "zip", { extractDir: "/package" });
-  return pyodide.runPython(START)((message) => postMessage(message), ask);
+  return pyodide.runPython(START)((message) => postMessage(message));
 }
 
 let answer = null;
 
 onmessage = async ({ data }) => {
-  if (data.files) return takeFiles(data.files);
   try {
     answer ??= await start(data.wheel);
     tell("ready");
-    await answer(data.request);
+    answer(data.request);
   } catch (error) {
     fail(error);
   }
