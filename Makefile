@@ -31,13 +31,13 @@ bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
 
 tutorials: .venv/has-dev
-	$(BIN)/python -m tutorials.solutions
-	$(BIN)/python -m tutorials.build $(CHAPTERS)
+	$(BIN)/python -m tools.solutions
+	$(BIN)/python -m tools.build $(CHAPTERS)
 
 # Needs Node.js, and Chrome, Chromium or Edge.
 slides: .venv/has-run
 	npx --yes @marp-team/marp-cli@4 tutorials/slides.md --pdf --pdf-notes --allow-local-files --no-stdin
-	$(BIN)/python -m tutorials.slides
+	$(BIN)/python -m tools.slides
 
 .venv/has-run: pyproject.toml
 	$(PYTHON) -m venv .venv

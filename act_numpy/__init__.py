@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:  # what an editor sees, so that "go to definition" lands on the formula
     from act_numpy.api import *  # noqa: F403
 
-__version__ = "0.1.0"
+__version__ = "0.6.0"
 
 
 def __getattr__(name: str) -> Any:

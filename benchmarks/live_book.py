@@ -14,11 +14,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from act_numpy.course.chapters import chapter_files
+from act_numpy.course.book.chapters import chapter_files
+from act_numpy.course.book.live.cells import PageCell, cells_of, file_sections
+from act_numpy.course.book.live.sections import drafts_from
 from act_numpy.course.exercises.catalogue import MAIN_PATH
 from act_numpy.course.exercises.reference import SOURCE
-from act_numpy.course.live.cells import Cell, cells_of, file_sections
-from act_numpy.course.live.sections import drafts_from
 
 if TYPE_CHECKING:
     from playwright.sync_api import CDPSession, Page
@@ -49,7 +49,7 @@ def processor_seconds(browser: "CDPSession") -> float:
     return sum(process["cpuTime"] for process in processes if process["type"] == "renderer")
 
 
-def press(page: "Page", number: int, cell: Cell, browser: "CDPSession") -> None:
+def press(page: "Page", number: int, cell: PageCell, browser: "CDPSession") -> None:
     box = page.locator(f"#cell-{number}")
     box.locator(".run").focus()
     clock_at_start = time.perf_counter()

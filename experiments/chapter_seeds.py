@@ -8,9 +8,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from act_numpy.course.chapters import BLOCK, comments_on
+from act_numpy.course.book.chapters import BLOCK, comments_on
 from experiments.store import RECORDS
-from tutorials.chapters import find_chapters, readers_folder, run_block
+from tools.run_chapters import find_chapters, readers_folder, run_block
 
 CHAPTERS = {"8-10": slice(7, 10), "16": slice(15, 16)}
 

@@ -11,7 +11,8 @@ from act_numpy.tables import table
 from experiments import looped
 from experiments.adder_report import each_or_span
 from experiments.store import Record
-from tutorials import adder_weights, long_addition
+from tools import adder_weights
+from tutorials import long_addition
 
 BANDS = (32, range(16)), (32, range(9, 16)), (64, range(16)), (64, range(17, 32))
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from act_numpy.cli.arguments import number
 from act_numpy.cli.commands import output_folder
-from act_numpy.course.handins import summary
-from act_numpy.course.handins.downloads import Download
-from act_numpy.course.handins.export import Export
-from act_numpy.course.handins.feedback import ZIP, feedback_files
-from act_numpy.course.handins.marked import Marked
-from act_numpy.course.handins.score_table import score_table
-from act_numpy.course.handins.upload import cell_of, upload
+from act_numpy.course.marking import summary
+from act_numpy.course.marking.downloads import Download
+from act_numpy.course.marking.export import Export
+from act_numpy.course.marking.feedback import ZIP, feedback_files
+from act_numpy.course.marking.marked import Marked
+from act_numpy.course.marking.score_table import score_table
+from act_numpy.course.marking.upload import cell_of, upload
 from act_numpy.files.folders import as_path, writable_folder
 from act_numpy.files.writing import write_new
 from act_numpy.guards.limits import InputError, check_number
@@ -28,7 +28,9 @@ def add_class_arguments(parser: argparse.ArgumentParser) -> None:
     does = "the column's maximum, if the export does not state it"
     parser.add_argument("--out-of", type=number, metavar="N", help=does)
     marks = parser.add_mutually_exclusive_group()
-    marks.add_argument("--keep-best", action="store_true", help="also raise marks below ours")
+    marks.add_argument(
+        "--keep-best", action="store_true", help="also raise marks that are below the computed ones"
+    )
     marks.add_argument("--replace", action="store_true", help="also set marks that differ")
 
 
@@ -37,7 +39,7 @@ def has_class_options(args: argparse.Namespace) -> bool:
 
 
 def teachers_files(args: argparse.Namespace) -> list[Path]:
-    """They may lie among the hand-ins."""
+    """They may lie among the submissions."""
     return [as_path(path).resolve() for path in (args.csv, args.roster, args.out or "runs") if path]
 
 

@@ -6,10 +6,10 @@ from act_numpy.cli.commands import Commands, Reply, add_command, output_folder
 from act_numpy.cli.gradcheck import checks_reply
 from act_numpy.cli.inspect import updates_table
 from act_numpy.cli.progress import ProgressLine, note
-from act_numpy.course.demo import EXAMPLE, demo_runs
-from act_numpy.course.standard_checks import standard_checks
+from act_numpy.runner.demo import EXAMPLE, demo_runs
 from act_numpy.runner.inspection import inspect_example
 from act_numpy.runner.run import Summary, summary_of
+from act_numpy.runner.standard_checks import standard_checks
 from act_numpy.tables import table
 
 

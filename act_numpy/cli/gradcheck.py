@@ -2,8 +2,8 @@ import argparse
 
 from act_numpy.cli.arguments import seed
 from act_numpy.cli.commands import Commands, Reply, add_command
-from act_numpy.course.standard_checks import standard_checks
 from act_numpy.gradcheck.report import GradientReport
+from act_numpy.runner.standard_checks import standard_checks
 from act_numpy.tables import table
 
 

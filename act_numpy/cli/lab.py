@@ -11,13 +11,13 @@ from act_numpy.cli.class_marks import (
 from act_numpy.cli.commands import Commands, Reply, add_command
 from act_numpy.cli.progress import ProgressLine
 from act_numpy.course.exercises.catalogue import chosen_exercises
-from act_numpy.course.handins.downloads import opened_download
-from act_numpy.course.handins.roster import read_roster
-from act_numpy.course.lab.extra import extra_exercises
-from act_numpy.course.lab.folder import CHOICE, saved_choice, start_lab
-from act_numpy.course.lab.grader import Marking, mark_submission
-from act_numpy.course.lab.gradescope import autograder_zip
-from act_numpy.course.lab.whole_class import class_rows, mark_class, marked
+from act_numpy.course.marking.downloads import opened_download
+from act_numpy.course.marking.lab.extra import extra_exercises
+from act_numpy.course.marking.lab.folder import CHOICE, saved_choice, start_lab
+from act_numpy.course.marking.lab.grader import Marking, mark_submission
+from act_numpy.course.marking.lab.gradescope import autograder_zip
+from act_numpy.course.marking.lab.whole_class import class_rows, mark_class, marked
+from act_numpy.course.marking.roster import read_roster
 from act_numpy.files.folders import PathLike, as_path, writable_folder
 from act_numpy.files.writing import write_new
 from act_numpy.guards.limits import InputError
@@ -98,8 +98,8 @@ def run_class(args: argparse.Namespace) -> Reply:
         writable_folder(args.out)
     with opened_download(args.folder) as download, ProgressLine() as progress:
         marking = marking_of(args, download.root)
-        ours = teachers_files(args) + ([marking.extra] if marking.extra else [])
-        rows = class_rows(download, students, ours)
+        teachers = teachers_files(args) + ([marking.extra] if marking.extra else [])
+        rows = class_rows(download, students, teachers)
         results = mark_class(rows, marking, partial(progress.show, "students"))
     entries = list(map(marked, rows, results))
     lines, data = report(args, download, entries, ["name", "score"])

@@ -2,8 +2,8 @@ import argparse
 
 from act_numpy.cli.arguments import number
 from act_numpy.cli.commands import Commands, Reply, add_command
-from act_numpy.course.by_hand.trace import DEFAULT_TAU, Problem, trace, trace_data
-from act_numpy.course.by_hand.working import working
+from act_numpy.course.worksheets.trace import DEFAULT_TAU, Problem, trace, trace_data
+from act_numpy.course.worksheets.working import working
 from act_numpy.guards.limits import InputError
 from act_numpy.guards.typed_numbers import parse_numbers
 

@@ -1,9 +1,9 @@
 import argparse
 
 from act_numpy.cli.commands import Commands, Reply, add_command
-from act_numpy.course.book import write_book
-from act_numpy.course.delivery import INSTALL, write_tutorials
-from act_numpy.course.live.building import write_live_book
+from act_numpy.course.book.delivery import INSTALL, write_tutorials
+from act_numpy.course.book.live.building import write_live_book
+from act_numpy.course.book.website import write_book
 from act_numpy.files.folders import as_path
 from act_numpy.guards.limits import InputError
 

@@ -9,17 +9,17 @@ from act_numpy.cli.class_marks import (
     teachers_files,
 )
 from act_numpy.cli.commands import Commands, Reply, add_command, output_folder
-from act_numpy.course.by_hand.handouts import (
+from act_numpy.course.marking.downloads import opened_download
+from act_numpy.course.marking.roster import read_roster
+from act_numpy.course.worksheets.handouts import (
     handouts_given,
     new_handouts,
     saved_handouts,
     write_class,
 )
-from act_numpy.course.by_hand.marks import mark_file
-from act_numpy.course.by_hand.returned import mark_class
-from act_numpy.course.by_hand.worksheet import NETWORK, problem_number, write_worksheet
-from act_numpy.course.handins.downloads import opened_download
-from act_numpy.course.handins.roster import read_roster
+from act_numpy.course.worksheets.marks import mark_file
+from act_numpy.course.worksheets.returned import mark_class
+from act_numpy.course.worksheets.worksheet import NETWORK, problem_number, write_worksheet
 from act_numpy.files.folders import as_path
 from act_numpy.files.zips import is_zip
 from act_numpy.guards.limits import InputError
@@ -37,7 +37,7 @@ def add(commands: Commands) -> None:
     does = "for the sheets, or for a class's feedback (default: a new folder in runs/)"
     parser.add_argument("--out", metavar="DIR", help=does)
     add_class_arguments(parser)
-    does = "upload the score in which a slip costs only its own line"
+    does = "upload the score in which a mistake costs only its own line"
     parser.add_argument("--follow-through", action="store_true", help=does)
 
 

@@ -4,21 +4,21 @@ import sys
 from pathlib import Path
 from types import FunctionType
 
-from act_numpy.course.checking.calling import NotRightYet
-from act_numpy.course.checking.marks import UNWRITTEN, mark_of, what_to_mend
 from act_numpy.course.exercises.catalogue import EXERCISE_OF, MAIN_PATH, pair_of
-from act_numpy.course.exercises.reference import REFERENCE, kept_up_to
-from act_numpy.course.keeping.carrying import carried
-from act_numpy.course.keeping.editing import (
+from act_numpy.course.exercises.checking.calling import NotRightYet
+from act_numpy.course.exercises.checking.marks import UNWRITTEN, mark_of, what_to_mend
+from act_numpy.course.exercises.readers_file.carrying import carried
+from act_numpy.course.exercises.readers_file.editing import (
     lacking,
     merged,
     refuse_clashes,
     with_reference,
     without_functions,
 )
-from act_numpy.course.keeping.saving import FILE, REPLACED, put_to_use, save, text_of
-from act_numpy.course.program import Program, program_of
-from act_numpy.course.statements import MODULE, own_names, statements_in
+from act_numpy.course.exercises.readers_file.program import Program, program_of
+from act_numpy.course.exercises.readers_file.saving import FILE, REPLACED, put_to_use, save, text_of
+from act_numpy.course.exercises.readers_file.statements import MODULE, own_names, statements_in
+from act_numpy.course.exercises.reference import REFERENCE, kept_up_to
 
 
 def check(*functions: FunctionType) -> None:

@@ -10,7 +10,7 @@ from act_numpy.gradcheck.report import EXPLANATIONS, Comparison
 IN_PLACE = ", which its caller may still need: make a new array, in place of `+=` or `*=`"
 
 
-def visible_fault(name: str, point: Point) -> str:
+def visible_problem(name: str, point: Point) -> str:
     """What is wrong before any difference is taken, if anything."""
     x = point.inputs[name]
     dx = point.backward.grads.get(name)
@@ -53,7 +53,7 @@ def habits(name: str, point: Point) -> list[str]:
 def notes_on(name: str, point: Point, comparisons: list[Comparison]) -> list[str]:
     notes = []
     if any(comparison.status == "wrong" for comparison in comparisons):
-        notes.append(likely_slip(name, point, comparisons))
+        notes.append(likely_mistake(name, point, comparisons))
     for status, explanation in EXPLANATIONS.items():
         if places := [c.where for c in comparisons if c.status == status]:
             notes.append(f"{listed(places)} {explanation}{point.pair.index_advice(name)}")
@@ -67,7 +67,7 @@ def notes_on(name: str, point: Point, comparisons: list[Comparison]) -> list[str
     return list(filter(None, notes))
 
 
-def likely_slip(name: str, point: Point, comparisons: list[Comparison]) -> str:
+def likely_mistake(name: str, point: Point, comparisons: list[Comparison]) -> str:
     analytic = np.array([comparison.analytic for comparison in comparisons])
     numeric = np.array([comparison.numeric for comparison in comparisons])
     wrong = np.array([comparison.status == "wrong" for comparison in comparisons])
@@ -79,5 +79,5 @@ def likely_slip(name: str, point: Point, comparisons: list[Comparison]) -> str:
     analytic = analytic.reshape(x.shape)
     numeric = numeric.reshape(x.shape)
     wrong = wrong.reshape(x.shape)
-    slip = pattern(name, analytic, numeric, wrong, grads, sizes)
-    return slip or pattern_along_an_axis(analytic, numeric, x)
+    mistake = pattern(name, analytic, numeric, wrong, grads, sizes)
+    return mistake or pattern_along_an_axis(analytic, numeric, x)

@@ -8,7 +8,7 @@ import numpy as np
 from act_numpy.arrays import Array
 from act_numpy.gradcheck.ladder import Ladder
 from act_numpy.gradcheck.nearby import moved_a_little, point_with
-from act_numpy.gradcheck.notes import notes_on, visible_fault
+from act_numpy.gradcheck.notes import notes_on, visible_problem
 from act_numpy.gradcheck.nudges import Nudges, Stopwatch, each_entry, random_directions
 from act_numpy.gradcheck.patterns import listed
 from act_numpy.gradcheck.point import Point
@@ -26,7 +26,7 @@ class Method:
 
 
 def check_array(name: str, point: Point, method: Method) -> ArrayReport:
-    if fault := visible_fault(name, point):
+    if fault := visible_problem(name, point):
         return ArrayReport(name, "wrong", note=fault)
     x = point.inputs[name]
     if method.directions:

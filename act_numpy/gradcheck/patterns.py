@@ -1,4 +1,4 @@
-"""Name the slip behind a wrong gradient, if its errors have a pattern."""
+"""Name the mistake behind a wrong gradient, if its errors have a pattern."""
 
 from collections.abc import Collection
 

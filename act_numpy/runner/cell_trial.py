@@ -41,9 +41,9 @@ def check_cell(net: Layout) -> None:
     check_shapes(net)
     if is_surrogate(net.cell):
         return
-    if faults := faults_in_one_update(net):
+    if faults := wrong_gradients_in_one_update(net):
         raise refusal("cell", f"the cell's backward fails its gradient check. {faults}")
-    if faults_in_several_updates(net):
+    if wrong_gradients_in_several_updates(net):
         cause = likely_cause(net)
         raise InputError(
             f"the cell's gradients are right for one update, but not for several. {cause}"
@@ -84,13 +84,13 @@ def cell_gradients(cell: Any, inputs: Params, ds: Array, cache: Any) -> Params:
     return named
 
 
-def faults_in_one_update(net: Layout) -> str:
+def wrong_gradients_in_one_update(net: Layout) -> str:
     cell, inputs = cell_and_inputs(net)
     backward = partial(cell_gradients, cell, inputs)
-    return faults_of(lambda **x: tuple(cell.forward(*x.values())), backward, inputs)
+    return wrong_gradients_of(lambda **x: tuple(cell.forward(*x.values())), backward, inputs)
 
 
-def faults_in_several_updates(net: Layout) -> str:
+def wrong_gradients_in_several_updates(net: Layout) -> str:
     """The first update gets an array of its own for u, so it takes three to share one."""
     cell, _ = cell_and_inputs(net)
     small = Network(cell, 1, net.hidden_size, 1, Repeat(3))
@@ -100,7 +100,9 @@ def faults_in_several_updates(net: Layout) -> str:
         out, cache = small.forward(params, x)
         return out.y, cache
 
-    return faults_of(forward, lambda dy, cache: small.backward(dy, 0, cache), small.init_params())
+    return wrong_gradients_of(
+        forward, lambda dy, cache: small.backward(dy, 0, cache), small.init_params()
+    )
 
 
 def likely_cause(net: Layout) -> str:
@@ -123,7 +125,9 @@ def likely_cause(net: Layout) -> str:
     return "Does its backward change an array from the cache, or one that it has returned before?"
 
 
-def faults_of(forward: Callable[..., Any], backward: Callable[..., Any], inputs: Params) -> str:
+def wrong_gradients_of(
+    forward: Callable[..., Any], backward: Callable[..., Any], inputs: Params
+) -> str:
     """Only those that are certain: a kink, or a check that is inconclusive, is none."""
     with np.errstate(all="ignore"):
         out, _ = forward(**deepcopy(inputs))

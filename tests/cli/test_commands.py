@@ -163,7 +163,7 @@ def test_a_full_disk_names_the_file_and_leaves_nothing_in_the_way(cli, full_disk
     "command", [("inspect", "pretrained:logic", "--out=d"), ("gradcheck", "--verbose")]
 )
 def test_a_seed_decides_what_is_drawn(cli, monkeypatch, command):
-    monkeypatch.setattr("act_numpy.course.standard_checks.CELLS", {})  # only saves time
+    monkeypatch.setattr("act_numpy.runner.standard_checks.CELLS", {})  # only saves time
     first, again, other = (cli(*command, f"--seed={seed}").out for seed in (1, 1, 2))
     assert first == again != other
 

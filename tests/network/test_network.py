@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from act_numpy import ACT, InputError, Network, Repeat
-from act_numpy.course.standard_checks import CAP, MASK, varied_case
 from act_numpy.network.cells import CELLS
+from act_numpy.runner.standard_checks import CAP, MASK, varied_case
 
 
 @pytest.fixture(params=[(cell, seed) for cell in CELLS for seed in (0, 1)], ids=str)

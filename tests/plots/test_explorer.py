@@ -2,7 +2,7 @@ import pytest
 from matplotlib.backend_bases import MouseEvent
 from matplotlib.figure import Figure
 
-from act_numpy.course.by_hand.trace import Problem, trace
+from act_numpy.course.worksheets.trace import Problem, trace
 from act_numpy.plots.explorer import Explorer
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from act_numpy.course.chapters import BLOCK
-from act_numpy.course.checking.calling import NotRightYet
+from act_numpy.course.book.chapters import BLOCK
 from act_numpy.course.exercises.catalogue import EXERCISES as CATALOGUE
-from act_numpy.course.statements import by_name, statements_in
-from tutorials import slides
-from tutorials.chapters import (
+from act_numpy.course.exercises.checking.calling import NotRightYet
+from act_numpy.course.exercises.readers_file.statements import by_name, statements_in
+from tools import slides
+from tools.diagrams import DIAGRAMS
+from tools.run_chapters import (
     FOLDER,
     can_run,
     find_chapters,
@@ -23,7 +24,6 @@ from tutorials.chapters import (
     run_chapter,
     shape_of,
 )
-from tutorials.diagrams import DIAGRAMS
 
 every_chapter = pytest.mark.parametrize("chapter", find_chapters(), ids=lambda path: path.stem)
 
@@ -69,7 +69,7 @@ def test_every_hidden_comment_belongs_to_a_block_and_the_chapter_has_a_recap(cha
 def test_the_exercise_edition_is_current_and_its_stubs_fail_where_the_answers_pass(chapter, capsys):
     nbformat = pytest.importorskip("nbformat")
     pytest.importorskip("jupytext")
-    from tutorials.to_notebook import EXERCISES, notebook_path, to_notebook
+    from tools.to_notebook import EXERCISES, notebook_path, to_notebook
 
     cells = nbformat.read(notebook_path(chapter, EXERCISES), as_version=4).cells
     assert cells == to_notebook(chapter, EXERCISES).cells, "stale: run `make tutorials`"

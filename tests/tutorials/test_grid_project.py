@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from tutorials.chapters import FOLDER, readers_folder
+from tools.run_chapters import FOLDER, readers_folder
 
 PAGE = (FOLDER / "grid-project.md").read_text("utf-8")
 SOLUTION = (FOLDER / "grid_solution.py").read_text("utf-8")

@@ -1,7 +1,7 @@
 import pytest
 
-from tutorials import chapters
-from tutorials.chapters import run_chapter, shape_of
+from tools import run_chapters as chapters
+from tools.run_chapters import run_chapter, shape_of
 
 CODE = (
     "# Title\n\n```python\none_factor = 6\n```\n\nText.\n\n```python\nprint(one_factor * 7)\n```\n"
@@ -39,7 +39,7 @@ def test_a_page_must_show_what_its_notebook_would(write_chapter, text):
 
 def test_the_build_finds_a_chapter_and_saves_its_figures(write_chapter, tmp_path, monkeypatch):
     pytest.importorskip("jupytext")
-    from tutorials import build
+    from tools import build
 
     write_chapter(FIGURE + PICTURE)
     (tmp_path / "02-not-asked-for.md").write_text("```python\n1 / 0\n```\n")

@@ -14,10 +14,11 @@ from jupyter_core.utils import run_sync
 from markdown_it import MarkdownIt
 from nbclient import NotebookClient
 
-from act_numpy.course.chapters import BLOCK
-from act_numpy.course.delivery import first_cell
-from tutorials.chapters import FOLDER, as_shown, find_chapters, number, shape_of
-from tutorials.to_notebook import ANSWER, LIVE_NOTE, notebook_path, to_notebook
+from act_numpy.course.book.chapters import BLOCK
+from act_numpy.course.book.delivery import first_cell
+from act_numpy.course.exercises.catalogue import EXERCISES
+from tools.run_chapters import FOLDER, as_shown, find_chapters, number, shape_of
+from tools.to_notebook import ANSWER, LIVE_NOTE, notebook_path, to_notebook
 
 every_chapter = pytest.mark.parametrize("chapter", find_chapters(), ids=lambda path: path.stem)
 
@@ -45,8 +46,9 @@ def execute(tmp_path_factory):
     run_sync(manager.shutdown_kernel)(now=True)
 
 
-def test_there_is_one_notebook_for_each_chapter():
-    assert sorted(FOLDER.glob("notebooks/*.ipynb")) == list(map(notebook_path, find_chapters()))
+def test_there_is_a_worked_notebook_only_for_a_chapter_with_exercises():
+    with_exercises = {exercise.chapter for exercise in EXERCISES}
+    assert {number(path) for path in FOLDER.glob("notebooks/*.ipynb")} == with_exercises
 
 
 @every_chapter

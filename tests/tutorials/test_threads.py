@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from act_numpy.course.delivery import PROGRAMS, first_cell
+from act_numpy.course.book.delivery import PROGRAMS, first_cell
 from act_numpy.processes import VARIABLES
-from tutorials.chapters import FOLDER
+from tools.run_chapters import FOLDER
 
 SOURCES = {name: (FOLDER / name).read_text("utf-8") for name in PROGRAMS}
 SOURCES["first cell"] = first_cell().replace("%matplotlib inline", "import numpy")

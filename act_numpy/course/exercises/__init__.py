@@ -1,4 +1,4 @@
-"""The catalogue: every function that a reader writes, with its points, cases and known slips."""
+"""The catalogue: every function that a reader writes, with its points, cases and known mistakes."""
 
 from act_numpy.course.exercises.form import Exercise, Slip, tenths
 

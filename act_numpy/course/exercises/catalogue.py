@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from act_numpy.course.exercises import addition, further, gradients_by_hand, one_example, parity
+from act_numpy.course.exercises.entries import (
+    addition,
+    further,
+    gradients_by_hand,
+    one_example,
+    parity,
+)
 from act_numpy.course.exercises.form import Exercise
 from act_numpy.guards.limits import InputError
 
@@ -28,7 +34,7 @@ EXERCISES = [
     *parity.EXERCISES,
     *addition.EXERCISES,
     *further.EXERCISES,
-    *exercises_in(Path(__file__).with_name("variants.py")),
+    *exercises_in(Path(__file__).parent / "entries" / "variants.py"),
 ]
 EXERCISES.sort(key=lambda exercise: exercise.chapter)
 EXERCISE_OF = {function: exercise for exercise in EXERCISES for function in exercise.functions}

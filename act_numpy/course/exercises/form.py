@@ -10,8 +10,13 @@ from typing import Any
 import numpy as np
 
 from act_numpy.arrays import Array
+from act_numpy.course.exercises.readers_file.statements import (
+    Statement,
+    as_stub,
+    by_name,
+    statements_in,
+)
 from act_numpy.course.exercises.reference import SOURCE
-from act_numpy.course.statements import Statement, as_stub, by_name, statements_in
 from act_numpy.guards.limits import InputError
 
 Case = dict[str, Any]  # values by name. A list stands for an array

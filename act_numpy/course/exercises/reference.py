@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from act_numpy.course.statements import Statement, by_name, statements_in
+from act_numpy.course.exercises.readers_file.statements import Statement, by_name, statements_in
 
 FILE = Path(__file__).with_name("solutions.py")
 SOURCE = FILE.read_text("utf-8")

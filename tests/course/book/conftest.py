@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from act_numpy.course import book
+from act_numpy.course.book import website as book
 
 PHONE = {"width": 360, "height": 740}
 OURS = "file:", "http://book.test/"  # a test that serves the book answers for this host itself

@@ -7,8 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from act_numpy.course import book
-from tutorials.chapters import find_chapters
+from act_numpy.course.book import website as book
+from tools.run_chapters import find_chapters
 
 
 def test_without_the_extra_it_says_what_to_install(cli, monkeypatch):

@@ -8,17 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from act_numpy.course import book
-from act_numpy.course.chapters import chapter_files
+from act_numpy.course.book import website as book
+from act_numpy.course.book.chapters import chapter_files
+from act_numpy.course.book.live import parts
+from act_numpy.course.book.live.building import write_live_book
+from act_numpy.course.book.live.cells import cells_of, file_sections
+from act_numpy.course.book.live.sections import drafts_from
 from act_numpy.course.exercises.catalogue import EXERCISE_OF, MAIN_PATH
+from act_numpy.course.exercises.readers_file.statements import LABEL
 from act_numpy.course.exercises.reference import SOURCE
-from act_numpy.course.live import parts
-from act_numpy.course.live.building import write_live_book
-from act_numpy.course.live.cells import cells_of, file_sections
-from act_numpy.course.live.sections import drafts_from
-from act_numpy.course.statements import LABEL
 from benchmarks.live_book import QuietHandler, served
-from tests.course.readers_files import CHAPTERS, FILES
+from tests.course.exercises.readers_files import CHAPTERS, FILES
+from tests.course.stored import FIXTURES
 
 PATIENCE = 180_000  # milliseconds, for a busy machine
 ANSWERS = drafts_from(SOURCE, file_sections())
@@ -312,7 +313,7 @@ def test_a_browser_that_refuses_storage_is_named_before_the_reader_types(browser
 
 
 def test_what_a_release_stored_appears_in_the_editors_whole(tab):
-    stored = json.loads((Path(__file__).parents[1] / "released_browser_storage.json").read_bytes())
+    stored = json.loads((FIXTURES / "released_browser_storage.json").read_bytes())
     visit(tab, 1)
     tab.evaluate("(items) => Object.assign(localStorage, items)", stored)
     shown = []

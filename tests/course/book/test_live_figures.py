@@ -3,7 +3,8 @@ import pytest
 
 import act_numpy as act
 from experiments.adder import carry_sums
-from tutorials import adder_weights, long_addition
+from tools import adder_weights
+from tutorials import long_addition
 
 
 @pytest.mark.parametrize(

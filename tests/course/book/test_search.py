@@ -6,7 +6,7 @@ import pytest
 import act_numpy as act
 from act_numpy import plots
 from act_numpy.course.exercises.reference import REFERENCE
-from tutorials.chapters import FOLDER
+from tools.run_chapters import FOLDER
 
 # For each query, the addresses of its first three results.
 FIRST_THREE = """(queries) => queries.map((query) => {

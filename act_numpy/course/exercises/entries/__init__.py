@@ -1,0 +1,1 @@
+"""The exercises themselves, by part of the course: their calls, cases and known mistakes."""

@@ -1,0 +1,47 @@
+"""A file for each student that agrees with their mark, and a zip that a platform can hand back."""
+
+import re
+
+from act_numpy.course.marking.marked import Marked
+from act_numpy.course.marking.names import told_apart
+from act_numpy.course.marking.upload import GradebookEntry
+from act_numpy.files.zips import zipped
+
+ZIP = "feedback.zip"
+
+
+def feedback_files(marked: list[Marked], cells: dict[str, GradebookEntry]) -> dict[str, bytes]:
+    """The zip goes with the upload, so a late batch sends nobody's feedback a second time."""
+    files = {}
+    replies: dict[str, bytes] = {}
+    for stem, entry in zip(told_apart(map(file_stem, marked)), marked, strict=True):
+        cell = cells.get(entry.row.name)
+        kept = cell.kept if cell else ""
+        text = f"{feedback(entry, kept)}\n".encode(errors="replace")
+        files[f"{stem}.feedback.txt"] = text
+        is_news = cell.changes if cell else entry.is_sure
+        if is_news:
+            replies |= {work.reply: text for work in entry.row.work if work.reply}
+    if replies:
+        files[ZIP] = zipped(replies)
+    return files
+
+
+def file_stem(entry: Marked) -> str:
+    platforms_id = next((work.id for work in entry.row.work if work.id), entry.row.id)
+    stem = "_".join(filter(None, [entry.row.name[:40], platforms_id[:30]]))
+    return re.sub(r'[<>:"/\\|?*]', "_", stem)
+
+
+def feedback(entry: Marked, kept: str) -> str:
+    if entry.is_sure and not kept:
+        return entry.feedback
+    lines = [f"Your earlier mark stands: {kept}"] if kept else []
+    if not entry.row.work:
+        lines.append("No new work was handed in." if kept else "No work was handed in.")
+    elif entry.is_sure:
+        lines += [f"{exercise}: {mistake}" for exercise, mistake in entry.mistakes.items()]
+    else:
+        # The reason may name a classmate, and the work may be somebody else's.
+        lines.append("Your work could not be marked by machine. Your teacher has been told why.")
+    return "\n".join(lines)

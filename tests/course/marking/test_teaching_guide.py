@@ -1,0 +1,69 @@
+"""The guide's commands as printed, on a small class whose files come from the chapters."""
+
+import csv
+import json
+import re
+import shlex
+from pathlib import Path
+
+from tests.course.exercises.test_my_file import sitting
+from tests.course.marking.submitting import write, zipped
+
+GUIDE = (Path(__file__).parents[3] / "tutorials/teaching-guide.md").read_text("utf-8")
+EXPORT = """Student,ID,Section,Worksheet (1),Lab (2)
+Points Possible,,,20,150
+"Quill, Ada",11,A,,
+"Marsh, Bo",12,A,,
+"Fenn, Cy",13,A,,
+"Moss, Di",14,A,,
+"""
+
+
+def my_act_from(edition, change):
+    """Run the notebooks of chapters 2 to 8 in a new folder, all but what trains or draws."""
+    for notebook in sorted(Path(edition).glob("0[2-8]-*.ipynb")):
+        cells = json.loads(notebook.read_bytes())["cells"][1:]
+        code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+        last = max(n for n, cell in enumerate(code) if "keep(" in cell and "def train" not in cell)
+        sitting(*(change(cell) for cell in code[: last + 1] if "Figure(" not in cell))
+    text = Path("my_act.py").read_text("utf-8")
+    Path("my_act.py").unlink()
+    return text
+
+
+def column(file, title):
+    rows = csv.DictReader(Path(file).read_text("utf-8-sig").splitlines())
+    return {row["ID"]: float(row[title]) for row in rows}
+
+
+def test_the_plans_the_commands_and_the_rubric_set_the_same_chapters():
+    assert set(re.findall(r"--chapters (\S+?)`?[ .]", GUIDE)) == {"2-8"}
+    assert GUIDE.count("chapters 2 to 8") == 2 and "--exercises" not in GUIDE
+
+
+def test_a_class_from_the_hand_out_to_the_marks(cli, capsys):
+    block = re.search(r"```sh\n(# Before.*?)```", GUIDE, re.S)[1]
+    before, after = [re.findall(r"^act-numpy (.*)", part, re.M) for part in block.split("# After")]
+    write(".", {"export.csv": EXPORT})
+    for command in before:
+        assert cli(*shlex.split(command)).code == 0
+
+    worked = Path(__file__).parents[3] / "tutorials/notebooks"
+    typed = my_act_from(worked, lambda cell: re.sub("  # supplied by.*", "", cell))
+    labs = {
+        "quillada_11_1_my_act.py": typed,
+        "marshbo_12_2_my_act.py": typed.replace("dz @ W_s  ", "dz @ W_s.T  "),
+        "fenncy_13_3_my_act.py": my_act_from(worked, str),
+        "mossdi_14_4_my_act.py": "import numpy as np",
+    }
+    (sheet,) = Path("week1/students").glob("*Quill*.txt")
+    key = Path("week1/keys", f"{sheet.stem}.md").read_text("utf-8").split("```")[1]
+    head = re.findall(r"^(?:name|sheet) =.*", sheet.read_text("utf-8"), re.M)
+    sheets = {"quillada_11_5_sheet.txt": "\n".join(head + key.splitlines()[1:])}
+    write(".", {"labs.zip": zipped(labs), "week1/sheets.zip": zipped(sheets)})
+    capsys.readouterr()
+    said = [cli(*shlex.split(command)).out for command in after]
+
+    assert column("sheets.csv", "Worksheet (1)") == {"11": 20}
+    assert column("labs.csv", "Lab (2)") == {"11": 150, "12": 145, "13": 0}
+    assert re.search("! Moss, Di.*none of the chosen functions", said[1])

@@ -1,0 +1,1 @@
+"""What maintainers run to remake the outputs, diagrams, notebooks and slides of the course."""

@@ -1,4 +1,0 @@
-// The chapters and their cells. act_numpy/course/live/building.py writes this file.
-
-const response = await fetch(new URL("course.json", import.meta.url), { cache: "no-cache" });
-export const course = await response.json();
