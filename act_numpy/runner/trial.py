@@ -6,7 +6,7 @@ import numpy as np
 
 from act_numpy.arrays import Array
 from act_numpy.guards.limits import InputError, check_shape
-from act_numpy.runner.cell_trial import faults_of, is_surrogate, refusal
+from act_numpy.runner.cell_trial import is_surrogate, refusal, wrong_gradients_of
 from act_numpy.tasks.batch import Batch, Task
 from act_numpy.training.evaluation import draw
 from act_numpy.training.scoring import Scoring
@@ -55,7 +55,7 @@ def check_loss(task: Task, batch: Batch) -> None:
     # Many losses have a branch for large errors, or for negative outputs.
     wide = np.random.default_rng(0).uniform(-3, 3, y.shape)
     for outputs in y, wide:
-        faults = faults_of(
+        faults = wrong_gradients_of(
             lambda y: tuple(scoring.loss_forward(y, targets)), scoring.loss_backward, {"y": outputs}
         )
         if faults:

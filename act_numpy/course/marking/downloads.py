@@ -1,4 +1,4 @@
-"""Which files are one submission? Each learning platform says so in the names that it gives them."""
+"""Which files are one submission? A learning platform says so in the names that it gives them."""
 
 import codecs
 import re

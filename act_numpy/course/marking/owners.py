@@ -1,4 +1,4 @@
-"""Whose is a submission? The evidence is exact, and where any of it conflicts, the row has a doubt."""
+"""Whose is a submission? The evidence is exact, and where it conflicts, the row has a doubt."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence

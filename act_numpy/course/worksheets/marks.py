@@ -74,7 +74,7 @@ class MarkedSheet:
                     "status": m.status,
                     "line": m.typed and m.typed.line,
                     "follows": m.follows,
-                    "remark": m.remark,
+                    "fault": m.remark,
                 }
                 for m in self.marks
             ],

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.course.marking.submitting import notebook, write, zipped
+from tests.course.stored import FIXTURES
 
 SOLUTION = (Path(__file__).parents[1] / "exercises/another_hand.py").read_text(encoding="utf-8")
 RIGHT = "def lstm_carry(p, outs, memories):\n    return p @ outs, p @ memories\n"  # 5 points

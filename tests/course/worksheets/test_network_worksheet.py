@@ -103,7 +103,7 @@ def test_the_keys_gradients_are_finite_differences_of_its_loss(seed):
 def test_a_missing_path_is_named_and_costs_one_line_of_the_follow_through(path, seed):
     marking = mark_sheet(with_a_calculator(network_problem(seed), slip=path), NETWORK + seed)
     assert marking.first_wrong.question.name == "dL/dstates"
-    assert marking.first_wrong.fault == f"you left out the path through {path}"
+    assert marking.first_wrong.remark == f"you left out the path through {path}"
     assert marking.score < marking.follow_through == 19
 
 
@@ -149,7 +149,7 @@ def test_an_answer_that_is_only_rounded_too_far_is_told_so(seed, decimals):
 def test_a_wrong_answer_with_two_decimals_is_not_called_rounded():
     right = with_a_calculator(network_problem(1))
     marking = mark_sheet(retyped(right, lambda number: round(number + 0.123, 2)), NETWORK + 1)
-    assert marking.first_wrong.fault == "look at update 1"
+    assert marking.first_wrong.remark == "look at update 1"
 
 
 def test_the_decimals_are_asked_for_before_the_first_question(cli):

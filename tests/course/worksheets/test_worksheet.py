@@ -177,7 +177,7 @@ def test_a_sheet_for_another_seed_is_refused(mark):
 )
 def test_a_line_that_cannot_be_read_costs_that_line_alone(mark, line, reason):
     marking = mark(ANSWERS.replace("R = 0.1", line).encode("cp1252"))
-    assert marking.score == 9 and reason in str(marking) and "line 3" in marking.marks[1].fault
+    assert marking.score == 9 and reason in str(marking) and "line 3" in marking.marks[1].remark
 
 
 def test_a_slip_that_is_carried_through_costs_one_point_of_the_follow_through(mark):
@@ -205,5 +205,5 @@ def test_a_slip_that_is_carried_through_costs_one_point_of_the_follow_through(ma
 )
 def test_a_slip_is_named_only_if_it_gives_that_answer(mark, line, hint, chapter):
     marking = mark(line, seed=7)
-    assert marking.first_wrong.fault == hint and f"tutorials/{chapter}-" in str(marking)
+    assert marking.first_wrong.remark == hint and f"tutorials/{chapter}-" in str(marking)
     assert hint or "not by" not in str(marking)

@@ -1,4 +1,4 @@
-"""Hold the functions of one exercise to their trials, and name the mistake behind a wrong result."""
+"""Hold one exercise's functions to their trials, and name the mistake behind a wrong result."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -39,7 +39,7 @@ def backward_fault(exercise: Exercise, names: Names, strict: bool, forward_fault
     fault = fault_on(trials, exercise, backward, names, strict)
     if not (fault and forward_fault):
         return fault or (roughness(exercise, names) if strict else "")
-    # A known mistake is paid for once: the gradient of the forward function as it stands is right too.
+    # A known mistake is paid for once: the gradient of the forward function as it is counts too.
     if any(slip.question in forward_fault for slip in exercise.slips):
         with suppress(Fault):
             followed = [followed_through(exercise, names, trial) for trial in trials]
@@ -65,7 +65,7 @@ def fault_on(
     wrong = differing(yours, [trial.right for trial in trials], trials)
     if not wrong:
         return ""
-    # A mistake that explains every result is surer than one that explains only those that it spoils.
+    # A mistake that explains every result is surer than one that explains only those it spoils.
     wholly = []
     partly = []
     for question, its, spoiled in known_outcomes(exercise, call):
@@ -106,7 +106,7 @@ def known_outcomes(exercise: Exercise, call: Call) -> list[tuple[str, list[Outco
 
 
 def mistaken_versions(exercise: Exercise, call: Call) -> Iterator[tuple[str, Names]]:
-    """Each known mistake's question, and the reference solutions with that mistake made in this one."""
+    """Each known mistake's question, and the right functions with that mistake made in this one."""
     text = exercise.definition(call).text
     for slip in exercise.slips:
         for wrong in slip.wrong if slip.right in text else ():

@@ -1,4 +1,4 @@
-"""What a function must give on each case. The reference solution says so, and its finite differences."""
+"""What a function must give on each case. The right forward says so, and its finite differences."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

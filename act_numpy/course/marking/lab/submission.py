@@ -78,7 +78,7 @@ def unpacked(place: Path, scratch: Path) -> list[Path]:
 
 
 def the_one_among(files: list[Path], functions: Collection[str], place: Path) -> Path:
-    """Own work counts before stubs and reference solutions. Then my_act counts before other files."""
+    """Own work counts before stubs and reference solutions, and then my_act before other files."""
     codes = {}
     troubles = []
     for file in filter(is_code, files):
