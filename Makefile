@@ -3,7 +3,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: demo book live-book test lint bench tutorials slides
+.PHONY: demo book live-book test test-all lint bench tutorials slides
 
 demo: .venv/has-run
 	$(BIN)/act-numpy demo
@@ -19,8 +19,12 @@ live-book: .venv/has-book
 	@echo "Open http://localhost:$(PORT). Ctrl-C stops the server."
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory build/live-book
 
-test: .venv/has-dev .venv/has-book
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+test: .venv/has-dev
+	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow"
+
+# Adds the trainings and the book. Tests that share one of those stay in one process.
+test-all: test .venv/has-book
+	$(BIN)/python -m pytest -n 2 --dist loadgroup -m slow
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from act_numpy.course.book.delivery import PROGRAMS, first_cell
+from act_numpy.course.book.delivery import first_cell
 from act_numpy.processes import VARIABLES
 from tools.run_chapters import FOLDER
 
-SOURCES = {name: (FOLDER / name).read_text("utf-8") for name in PROGRAMS}
+SOURCES = {path.name: path.read_text("utf-8") for path in sorted(FOLDER.glob("*.py"))}
 SOURCES["first cell"] = first_cell().replace("%matplotlib inline", "import numpy")
 REPORT_WHEN_NUMPY_LOADS = """
 import os, sys
