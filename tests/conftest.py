@@ -13,6 +13,23 @@ import pytest
 from act_numpy import preset
 from act_numpy.cli import main
 
+# The fixtures that build or train, each with the group of tests that share it.
+SLOW_FIXTURES = {
+    "live_site": "live book",
+    "site": "book",
+    "students_site": "book",
+    "browser": "book",
+    "trained": "adder",
+}
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m and xdist read the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if groups := [SLOW_FIXTURES[name] for name in SLOW_FIXTURES if name in item.fixturenames]:
+            item.add_marker(pytest.mark.slow)
+            item.add_marker(pytest.mark.xdist_group(groups[0]))
+
 
 @dataclass
 class Called:

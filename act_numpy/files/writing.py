@@ -28,8 +28,8 @@ def writing(path: Path, leftovers: list[Path]) -> Iterator[None]:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """A kill at any moment leaves either the old file or the new one."""
-    path = path.resolve()  # a link stays a link
-    partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
+    target = path.resolve()  # a link stays a link
+    partial = target.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
     with writing(path, [partial]):
         with partial.open("wb") as file:
             if path.exists():
@@ -39,10 +39,10 @@ def write_atomically(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         for _ in range(4):
             with suppress(PermissionError):  # Windows refuses while a program has the file open
-                partial.replace(path)
+                partial.replace(target)
                 return
             time.sleep(0.05)
-        partial.replace(path)
+        partial.replace(target)
 
 
 def write_report(path: Path, content: bytes) -> Path:

@@ -16,6 +16,7 @@ def are_pictures(paths):
     return paths and all(Path(path).read_bytes().startswith(b"\x89PNG") for path in paths)
 
 
+@pytest.mark.slow
 def test_the_demo_shows_what_it_claims_and_can_be_run_again(cli):
     demo = cli("demo", "--json", "--out", "demo").json
     assert demo["act"]["sequence_error"] <= 0.02 and demo["repeat"]["sequence_error"] <= 0.02

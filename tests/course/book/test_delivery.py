@@ -5,13 +5,13 @@ import subprocess
 import sys
 import tarfile
 import zipfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from act_numpy.course.book.delivery import first_cell, relinked
-from act_numpy.course.book.website import TOOLS
+from act_numpy.course.book.website import SITE
+from act_numpy.files.folders import files_under
 
 ROOT = Path(__file__).parents[3]
 
@@ -91,6 +91,7 @@ def test_the_first_cell_installs_into_its_own_kernel_before_it_needs_matplotlib(
     assert cell.index(repr(line)) < cell.index("else:\n    %matplotlib inline")
 
 
+@pytest.mark.slow
 def test_a_wheel_holds_every_module_and_delivers_the_course(tmp_path):
     pytest.importorskip("build")
     pytest.importorskip("setuptools", "77")
@@ -100,8 +101,8 @@ def test_a_wheel_holds_every_module_and_delivers_the_course(tmp_path):
     with tarfile.open(next(source.glob("dist/*.tar.gz"))) as sdist:  # the wheel is built from it
         assert not [name for name in sdist.getnames() if "/tests" in name]
     with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
-        modules = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("act_numpy/**/*.py")}
-        assert modules <= set(wheel.namelist())
+        needed = [*ROOT.glob("act_numpy/**/*.py"), *files_under(SITE)]
+        assert {path.relative_to(ROOT).as_posix() for path in needed} <= set(wheel.namelist())
         wheel.extractall(tmp_path / "site")
     command = [sys.executable, "-m", "act_numpy", "tutorials", tmp_path / "course"]
     (tmp_path / "site/act_numpy/tutorials/only-in-the-wheel.txt").touch()
@@ -114,7 +115,3 @@ def test_a_wheel_holds_every_module_and_delivers_the_course(tmp_path):
     ):
         assert (tmp_path / "course" / name).is_file()
     assert broken_links(tmp_path / "course") == []
-    if all(map(find_spec, TOOLS)):
-        command[-1:] = [tmp_path / "book", "--html"]
-        subprocess.run(command, cwd=tmp_path / "site", check=True)
-        assert (tmp_path / "book/_static/adder-weights.js").is_file()

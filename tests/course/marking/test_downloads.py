@@ -19,12 +19,12 @@ from tests.course.marking.submitting import write, zipped
 def test_names_that_look_like_canvas(files, names, tmp_path):
     write(tmp_path, dict.fromkeys(files, "pass"))
     with opened_download(tmp_path) as download:
-        assert [work.name for work in download.submissions(ours=[])] == names
+        assert [work.name for work in download.submissions(teachers=[])] == names
 
 
 def submissions(place):
     with opened_download(place) as download:
-        return download.submissions(ours=[])
+        return download.submissions(teachers=[])
 
 
 @pytest.mark.parametrize("late", ["", "_LATE"])

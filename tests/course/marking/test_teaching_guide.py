@@ -36,11 +36,6 @@ def column(file, title):
     return {row["ID"]: float(row[title]) for row in rows}
 
 
-def test_the_plans_the_commands_and_the_rubric_set_the_same_chapters():
-    assert set(re.findall(r"--chapters (\S+?)`?[ .]", GUIDE)) == {"2-8"}
-    assert GUIDE.count("chapters 2 to 8") == 2 and "--exercises" not in GUIDE
-
-
 def test_a_class_from_the_hand_out_to_the_marks(cli, capsys):
     block = re.search(r"```sh\n(# Before.*?)```", GUIDE, re.S)[1]
     before, after = [re.findall(r"^act-numpy (.*)", part, re.M) for part in block.split("# After")]

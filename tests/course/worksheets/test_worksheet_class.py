@@ -288,6 +288,7 @@ def test_blind_marking_finds_each_problem_by_its_sheet(cli, hand_out):
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 @pytest.mark.parametrize("paper", ["letter", "A4"])
+@pytest.mark.slow
 def test_the_longest_sheet_fits_one_page(hand_out, paper):
     hand_out(f"{'Wolfeschlegel ' * 7}\nBo Fenn", "--network", "--seed=1")
     page = Path("week/all-sheets.html").read_text("utf-8")
