@@ -1,7 +1,7 @@
 # Each target sets up what it needs in .venv, so it works alone on a fresh clone.
-PYTHON ?= python3
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 PORT ?= 8000
-BIN := .venv/bin
+BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
 
 .PHONY: demo book live-book test test-all lint bench tutorials slides
 
@@ -15,9 +15,8 @@ book: .venv/has-book
 # Needs npm.
 live-book: .venv/has-book
 	rm -rf build/live-book
-	$(BIN)/act-numpy tutorials build/live-book --html --live > /dev/null
-	@echo "Open http://localhost:$(PORT). Ctrl-C stops the server."
-	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory build/live-book
+	$(BIN)/act-numpy tutorials build/live-book --html --live
+	$(BIN)/python build/live-book/serve.py $(PORT)
 
 test: .venv/has-dev
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow"

@@ -29,6 +29,7 @@ FOLDER = Path(__file__).parents[1] / "tutorials"
 class Result:
     text: str  # the chapter, with the outputs that its code printed just now
     figures: dict[str, Figure]  # by their paths in the chapter
+    names_after: dict[str, dict[str, Any]]  # the block that made each of those
     namespace: dict[str, Any]
 
 
@@ -84,6 +85,7 @@ def run_chapter(path: Path, keep_numbers: bool = False) -> Result:
     text = path.read_text(encoding="utf-8")
     namespace: dict[str, Any] = {"__name__": "__main__", "In": []}
     figures = {}
+    names_after = {}
 
     def refreshed(block: Block) -> str:
         lines_above = text.count("\n", 0, block.start("code"))
@@ -91,6 +93,7 @@ def run_chapter(path: Path, keep_numbers: bool = False) -> Result:
         printed, value = run_block("\n" * lines_above + block["code"], path, namespace)
         if block["picture"] and isinstance(value, Figure):
             figures[block["path"]] = value
+            names_after[block["path"]] = dict(namespace)
         elif block["picture"] or value is not None:
             raise ValueError(
                 f"{path.name}:{lines_above}: a block ends in a figure exactly when a picture "
@@ -105,7 +108,7 @@ def run_chapter(path: Path, keep_numbers: bool = False) -> Result:
         return block["comments"] + block["fenced"] + output + (block["picture"] or "")
 
     with readers_folder(path):
-        return Result(BLOCK.sub(refreshed, text), figures, namespace)
+        return Result(BLOCK.sub(refreshed, text), figures, names_after, namespace)
 
 
 def run_block(code: str, path: Path, namespace: dict[str, Any]) -> tuple[str, Any]:

@@ -14,7 +14,7 @@ def add(commands: Commands) -> None:
     parser.add_argument("--html", action="store_true", help="as a book, to read in a browser")
     does = "with --html: the main path runs in the browser. Needs npm"
     parser.add_argument("--live", action="store_true", help=does)
-    does = "leave out the teaching guide, the slides and the worked notebooks"
+    does = "leave out the teaching guide, slides, worked notebooks and other files for lecturers"
     parser.add_argument("--students", action="store_true", help=does)
     does = "how a student installs act-numpy, for the first page and the notebooks"
     parser.add_argument("--install", default=INSTALL, metavar="LINE", help=does)
@@ -38,7 +38,6 @@ def run_live(args: argparse.Namespace) -> Reply:
     paths = write_live_book(args.folder, args.install, args.students)
     text = (
         f"Wrote {len(paths)} files. Put them on any web server. To try them here, run\n"
-        f'python -m http.server --bind 127.0.0.1 --directory "{as_path(args.folder)}"\n'
-        "and open http://localhost:8000"
+        f'python "{as_path(args.folder) / "serve.py"}"'
     )
     return Reply(text, {"files": list(map(str, paths))})

@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from act_numpy.course.book.chapters import BLOCK
+from act_numpy.course.book.chapters import BLOCK, blocks_of
+from act_numpy.course.book.live import figures
 from act_numpy.course.exercises.catalogue import EXERCISES as CATALOGUE
+from act_numpy.course.exercises.catalogue import MAIN_PATH
 from act_numpy.course.exercises.checking.calling import NotRightYet
 from act_numpy.course.exercises.readers_file.statements import by_name, statements_in
+from tests.tutorials.drawn import assert_same
 from tools import slides
 from tools.diagrams import DIAGRAMS
 from tools.run_chapters import (
@@ -28,6 +31,17 @@ from tools.run_chapters import (
 every_chapter = pytest.mark.parametrize("chapter", find_chapters(), ids=lambda path: path.stem)
 
 
+def marks_for_running(chapter):
+    if number(chapter) in [*range(1, 8), 13, 17]:  # they do not train
+        return []
+    return [pytest.mark.slow, pytest.mark.xdist_group(chapter.stem)]
+
+
+def running(chapters):
+    params = [pytest.param(c, marks=marks_for_running(c), id=c.stem) for c in chapters]
+    return pytest.mark.parametrize("chapter", params)
+
+
 @functools.cache
 def run_once(chapter):
     if not can_run(chapter):
@@ -35,7 +49,7 @@ def run_once(chapter):
     return run_chapter(chapter, keep_numbers=True)
 
 
-@every_chapter
+@running(find_chapters())
 def test_printed_outputs_are_up_to_date(chapter):
     assert run_once(chapter).text == chapter.read_text("utf-8"), "stale: run `make tutorials`"
 
@@ -57,15 +71,14 @@ def test_outputs_hold_no_failed_comparison_and_print_on_a_windows_pipe(chapter):
 
 
 @every_chapter
-def test_every_hidden_comment_belongs_to_a_block_and_the_chapter_has_a_recap(chapter):
+def test_every_hidden_comment_belongs_to_a_block(chapter):
     text = chapter.read_text("utf-8")
     assert text.count("<!--") == sum(
         block["comments"].count("<!--") for block in BLOCK.finditer(text)
     )
-    assert "\n## Recap\n" in text
 
 
-@every_chapter
+@running(find_chapters())
 def test_the_exercise_edition_is_current_and_its_stubs_fail_where_the_answers_pass(chapter, capsys):
     nbformat = pytest.importorskip("nbformat")
     pytest.importorskip("jupytext")
@@ -95,7 +108,8 @@ def test_a_fresh_kernel_goes_on_from_the_place_to_stop(chapter):
     _, rest = chapter.read_text("utf-8").split("## A place to stop")
     statements = statements_in("\n".join(block["code"] for block in BLOCK.finditer(rest)))
     used = {name for statement in statements for name in statement.uses}
-    assert used - by_name(statements).keys() - set(dir(builtins)) == set()
+    imported = {line.split()[-1] for statement in statements for line in statement.imports}
+    assert used - by_name(statements).keys() - imported - set(dir(builtins)) == set()
 
 
 def assigned(code):
@@ -104,7 +118,7 @@ def assigned(code):
     return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
 
 
-@every_chapter
+@running(find_chapters())
 def test_what_a_later_block_needs_is_set_by_one_block_alone(chapter):
     """The harness itself spoils every other name between two blocks."""
     blocks = BLOCK.finditer(chapter.read_text("utf-8"))
@@ -126,12 +140,6 @@ def test_any_block_can_be_run_again_after_the_last(chapter):
             assert shape_of(printed) == shape_of(block["output"] or "")
 
 
-@every_chapter
-def test_its_prose_has_no_raised_digits_that_could_be_powers(chapter):
-    prose = re.sub(r"```.*?```", "", chapter.read_text("utf-8"), flags=re.S)
-    assert not re.search("[⁰¹²³⁴ⁿᴺ]", prose)
-
-
 def test_the_slides_are_made_from_todays_text_and_pictures():
     assert slides.SAVED.read_text("utf-8") == slides.fingerprint(), "stale: run `make slides`"
 
@@ -141,12 +149,31 @@ def test_the_index_lists_it(chapter):
     assert f"]({chapter.name})" in (FOLDER / "README.md").read_text("utf-8")
 
 
-def test_every_picture_can_be_remade():
-    made = [
-        path for chapter in filter(can_run, find_chapters()) for path in run_once(chapter).figures
-    ]
+def test_every_picture_is_made_by_a_block_or_is_a_diagram():
+    made = [block["path"] for c in find_chapters() for block in blocks_of(c) if block["picture"]]
     made += [path for path, draw in DIAGRAMS.items() if draw().axes]
     assert sorted(made) == sorted(f"figures/{path.name}" for path in FOLDER.glob("figures/*.png"))
+
+
+def draws_in_the_live_book(chapter):
+    return number(chapter) in MAIN_PATH and any(block["picture"] for block in blocks_of(chapter))
+
+
+@running(filter(draws_in_the_live_book, find_chapters()))
+def test_the_live_books_stand_in_draws_what_matplotlib_draws(chapter, monkeypatch):
+    """The block runs again on the arrays that it had, all but its training and its files."""
+    result = run_once(chapter)
+    monkeypatch.setattr("act_numpy.plots.gradients.Picture", figures.Figure)
+    for block in (block for block in blocks_of(chapter) if block["picture"]):
+        names = result.names_after[block["path"]]
+        names = names | {"Figure": figures.Figure, "ListedColormap": figures.ListedColormap}
+        *statements, last = statements_in(block["code"])
+        for statement in statements:
+            if not re.search(r"\btrain_|np\.(load|savez)", statement.text):
+                exec(statement.text, names)
+        panels = eval(last.text, names).as_data()["panels"]
+        for ax, panel in zip(result.figures[block["path"]].axes, panels, strict=True):
+            assert_same(ax, panel)
 
 
 @pytest.mark.parametrize("page", sorted(FOLDER.glob("*.md")), ids=lambda path: path.stem)

@@ -107,6 +107,7 @@ def test_the_hold_keeps_n_flat_and_then_lets_go():
     assert seen[-1] != {21}
 
 
+@pytest.mark.slow
 def test_it_adds_a_thousand_digits_in_a_few_updates_a_column(trained):
     for digits in np.random.default_rng(0).integers(10, size=(10, 2, 1000)):
         a, b = ("".join(map(str, number)) for number in digits)

@@ -177,6 +177,7 @@ def test_weight_decay_shrinks_every_weight_but_the_halting_bias(monkeypatch):
         assert decayed[name] == pytest.approx(weights * (1 if name == "b_h" else 0.95))
 
 
+@pytest.mark.slow
 def test_a_short_training_finds_the_ends_of_short_chains(monkeypatch):
     monkeypatch.setattr(program, "stage", lambda *_: (8, 3))
     w = program.train_loop(iterations=900, hold=1)

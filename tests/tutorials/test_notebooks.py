@@ -83,13 +83,10 @@ def test_it_says_which_figures_are_live_in_the_book():
     assert LIVE_NOTE in texts[4] and LIVE_NOTE not in texts[5]
 
 
-# These train for long, or need PyTorch. test_chapters.py runs their code.
-SLOW = "09-", "10-", "12-", "15-", "16-", "18-", "19-"
-
-
-@pytest.mark.parametrize(
-    "chapter", [c for c in find_chapters() if not c.name.startswith(SLOW)], ids=lambda c: c.stem
-)
+# The later chapters train, which test_chapters.py does once.
+@pytest.mark.slow
+@pytest.mark.xdist_group("kernel")
+@pytest.mark.parametrize("chapter", find_chapters()[:7], ids=lambda chapter: chapter.stem)
 def test_a_kernel_shows_what_the_chapter_shows(chapter, execute):
     outputs = execute(stored(chapter), chapter)
     blocks = list(BLOCK.finditer(ANSWER.sub("", chapter.read_text("utf-8"))))

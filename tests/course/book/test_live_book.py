@@ -1,10 +1,16 @@
 """The live book in a real browser, on a phone's screen, with every other host refused."""
 
+import io
 import json
 import re
 import shutil
+import subprocess
+import sys
+import zipfile
+from base64 import b64decode
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
@@ -109,7 +115,8 @@ def press(tab, cell, name):
 
 
 def load(tab, text, name="my_act (1).py"):
-    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    content = text.encode() if isinstance(text, str) else text
+    file = {"name": name, "mimeType": "text/plain", "buffer": content}
     tab.locator("input[type=file]").set_input_files(file)
     return tab.get_by_text(re.compile(f"Loaded {re.escape(name)}|Nothing was loaded")).inner_text()
 
@@ -137,9 +144,15 @@ def run(tab, cell, text=None):
 
 def downloaded(tab, name):
     with tab.expect_download() as download:
-        tab.get_by_role("button", name=f"Download {name}").click()
+        tab.get_by_role("button", name=f"Download {name}", exact=True).click()
     assert download.value.suggested_filename == name
     return Path(download.value.path()).read_text("utf-8")
+
+
+def all_work(tab):
+    with tab.expect_download() as download:
+        tab.get_by_role("button", name="Download all my work").click()
+    return download.value.path()
 
 
 def test_without_npm_it_says_so_and_writes_nothing(cli, monkeypatch):
@@ -161,12 +174,12 @@ def test_it_is_small_and_has_its_licences(live_site):
     licences = live_site / "_static" / "licences"
     for name in re.findall(r"^\S+\.txt", (licences / "README.txt").read_text(), re.M):
         assert "Copyright" in (licences / name).read_text("utf-8").title()
-    assert not [*live_site.rglob("teaching*")]
+    assert not [*live_site.rglob("teaching*")] and (live_site / ".nojekyll").exists()
 
 
 def test_from_a_folder_it_is_the_plain_book_and_says_how_to_serve_it(live_site, page):
     page.goto((live_site / f"{chapter_files()[1].stem}.html").as_uri())
-    assert "http.server" in page.locator(".notice").inner_text()
+    assert "python serve.py" in page.locator(".notice").inner_text()
     assert "count_so_far" in page.locator("article").inner_text()
     assert page.locator(".cell").count() == 0
 
@@ -179,8 +192,7 @@ def test_every_chapter_has_its_cells_with_ours_folded_away_and_loads_no_python(t
         shown = tab.locator("article").inner_text()
         assert tab.locator(".cell").count() == len(cells_of(chapter))
         assert LABEL not in shown and "refuses to store" not in tab.locator("body").inner_text()
-        figures = [cell for cell in cells_of(chapter) if cell.code.endswith("\nfigure")]
-        assert shown.count("This picture does not") >= len(figures)
+        assert shown.count("This is our picture") == sum(cell.draws for cell in cells_of(chapter))
         assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert [url for url in asked if "/python/" in url] == []
 
@@ -198,7 +210,7 @@ def test_from_a_wrong_answer_to_the_marks_of_the_downloaded_file(tab, cli):
     tab.reload()
     assert (editor(tab, cell).input_value(), result_of(tab, cell)) == (right, "Right.")
     editor(tab, cell).fill(right + "\n# and more")
-    assert box_of(tab, cell).locator(".result").inner_text() == ""
+    assert box_of(tab, cell).locator(".result").inner_text().startswith("Out of date")
     visit(tab, 3)
     source = "import inspect\nprint(inspect.getsource(rnn_cell_backward))"
     assert "# mine" in run(tab, cells_of(3)[-1], source)
@@ -217,7 +229,8 @@ def test_stop_ends_an_endless_loop_and_loses_no_text(tab):
     start(tab, spare, "while True:\n    print('<b>bold</b>')")
     box_of(tab, spare).get_by_text("The rest is not shown").wait_for()
     editor(tab, cell).fill("import numpy as np\n" + MY_PARITY)  # while the loop runs
-    tab.get_by_role("button", name="Stop").click()
+    tab.keyboard.press("Control+.")
+    assert tab.evaluate("document.activeElement.value").endswith(MY_PARITY)
     assert re.fullmatch(r".*\n<b>bold</b>\n.*Stopped\.", result_of(tab, spare), re.S)
     assert "Right." in run(tab, cell)
     assert "loop never end" in run(tab, cell, "def running_parity(x):\n    while True: pass")
@@ -324,8 +337,11 @@ def test_what_a_release_stored_appears_in_the_editors_whole(tab):
     assert all(any(text in editor for editor in shown) for text in [*typed, "TWO = 2  # τ"])
     tab.goto("index.html")
     tab.locator("#your-progress tr", has_text="1. ").get_by_text("✓").wait_for()
-    assert "an attempt that I gave up" in downloaded(tab, "my_act_replaced.txt")
-    assert tab.get_by_role("button", name="Download paper_weights.npz").is_visible()
+    with zipfile.ZipFile(all_work(tab)) as work:
+        assert b"an attempt that I gave up" in work.read("my_act_replaced.txt")
+        assert work.read("paper_weights.npz") == b64decode(
+            stored["act-numpy/file/paper_weights.npz"]
+        )
 
 
 def test_loading_names_what_it_would_replace_and_that_can_be_had_back(tab):
@@ -353,9 +369,13 @@ def test_a_reader_who_opens_chapter_8_directly_sees_it_train(tab):
     visit(tab, 8)
     start(tab, cell)
     box = box_of(tab, cell)
-    box.locator(".printed").get_by_text("iteration").wait_for()
+    tab.get_by_text(re.compile(r"Run 1: iteration \d+ of 4000, .* left")).wait_for()
+    box.locator(".own-figure").get_by_text("train_on_parity(M=1, rate=0.05)").wait_for()
     assert box.locator(".result").get_attribute("data-state") == "running"
     assert "Reference solutions stand in" in box.inner_text()
+    tab.get_by_role("button", name="Stop").click()
+    assert result_of(tab, cell).endswith("Stopped.")
+    assert tab.evaluate("document.activeElement.textContent") == "Train"
 
 
 def test_the_readers_own_weights_drive_the_adder_and_outlast_a_reload(tab):
@@ -370,3 +390,114 @@ def test_the_readers_own_weights_drive_the_adder_and_outlast_a_reload(tab):
     said = re.search(r"says (\d+)", adder.get_by_text("The network says").inner_text())[1]
     N = ", ".join(adder.locator("tfoot td").all_inner_texts())
     assert f"{said} [{N}]" in shown
+
+
+def test_a_picture_follows_the_readers_edit_and_outlasts_a_reload_and_a_move(browser, address, tab):
+    cell = next(cell for cell in cells_of(3) if "loglog" in cell.code)
+    charted = "(canvas) => Chart.getChart(canvas).data.datasets.map(({ data }) => data.length)"
+    mine = cell.code.replace("0, 53)", "0, 7)\nnp.savez('mine.npz', deltas)").replace(
+        'float32"', '<b>"'
+    )
+    reminder = tab.get_by_text("only in this browser")
+    visit(tab, 3)
+    assert reminder.is_hidden()
+    assert "central, <b>" in run(tab, cell, mine)
+    assert tab.get_by_text("This is our picture").first.is_hidden()
+    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    tab.reload()
+    assert box_of(tab, cell).locator("canvas").evaluate(charted) == [7, 7, 7]
+    assert reminder.is_visible()
+    work = Path(all_work(tab)).read_bytes()
+    assert reminder.is_hidden()
+    editor(tab, cell).fill("# changed")
+    assert "Out of date" in box_of(tab, cell).locator("[data-state=stale]").inner_text()
+    assert reminder.is_visible()
+
+    with browser.new_context(base_url=address) as elsewhere:
+        other = elsewhere.new_page()
+        other.set_default_timeout(PATIENCE)
+        other.goto("index.html")
+        other.evaluate("localStorage['act-numpy/file/mine.npz'] = btoa('newer')")
+        other.once("dialog", lambda question: question.accept())
+        assert "Loaded" in load(other, work, "my_act_work.zip")
+        visit(other, 3)
+        assert editor(other, cell).input_value() == mine
+        assert box_of(other, cell).locator("canvas").evaluate(charted) == [7, 7, 7]
+        with zipfile.ZipFile(all_work(other)) as moved:
+            assert moved.read("earlier_mine.npz") == b"newer"
+            assert moved.read("mine.npz").startswith(b"PK")
+
+
+def test_the_work_is_written_to_a_real_file_as_the_reader_goes_on(tab):
+    """No test can press the system's dialog, so the file lies in the site's private folder."""
+    file = "navigator.storage.getDirectory().then((f) => f.getFileHandle('w', { create: true }))"
+    visit(tab, 1)
+    if not tab.evaluate("Boolean(window.showSaveFilePicker)"):
+        pytest.skip("this browser cannot save to a file")
+    tab.evaluate(f"() => {{ window.showSaveFilePicker = () => {file} }}")
+    editor(tab, cells_of(1)[-1]).fill("# one")
+    tab.get_by_role("button", name="Save as I work").click()
+    tab.get_by_text("only in this browser").wait_for(state="hidden")
+    visit(tab, 2)
+    editor(tab, cell_for("linear_forward")).fill("# two")
+    tab.get_by_text("only in this browser").wait_for(state="hidden")
+    read = f"async () => [...new Uint8Array(await (await (await {file}).getFile()).arrayBuffer())]"
+    with zipfile.ZipFile(io.BytesIO(bytes(tab.evaluate(read)))) as work:
+        assert b"# two" in work.read("my_act.py") and b"# one" in work.read("cells.json")
+
+
+def test_a_page_that_was_open_during_a_rebuild_asks_for_a_reload(context, tab):
+    visit(tab, 1)
+    context.route("**/version.txt", lambda route: route.fulfill(body="another"))
+    assert "rebuilt" in run(tab, cells_of(1)[-1], "1")
+    assert tab.locator(".dock").get_by_text("Reload it").is_visible()
+
+
+@pytest.mark.parametrize(
+    ("files", "answer", "why"),
+    [
+        ("**/_static/**", {"status": 404}, ".nojekyll"),
+        ("**/chapter.js", {"content_type": "text/plain", "body": ""}, "as text/plain"),
+        ("**/chapter.js", {"content_type": "text/javascript", "body": "new ?"}, "Safari 16.4"),
+    ],
+)
+def test_a_page_that_cannot_start_says_why(browser, address, files, answer, why):
+    with browser.new_context(base_url=address) as context:
+        context.route(files, lambda route: route.fulfill(**answer))
+        tab = context.new_page()
+        tab.goto(f"{chapter_files()[1].stem}.html")
+        tab.get_by_text("The code cannot be run").wait_for()
+        assert why in tab.locator("article").inner_text()
+
+
+def test_its_own_server_sends_scripts_as_scripts_whatever_the_system_says(live_site):
+    as_on_windows = "import mimetypes, runpy; mimetypes.add_type('text/plain', '.js')"
+    code = f"{as_on_windows}; runpy.run_path({str(live_site / 'serve.py')!r})"
+    with subprocess.Popen([sys.executable, "-c", code, "0"], stdout=subprocess.PIPE) as server:
+        try:
+            port = re.search(rb":(\d+)", server.stdout.readline())[1].decode()
+            with urlopen(f"http://127.0.0.1:{port}/_static/live.js") as script:
+                assert script.headers["Content-Type"] == "text/javascript"
+        finally:
+            server.kill()
+
+
+def test_an_input_method_keeps_its_keys_and_translation_leaves_the_code_alone(tab):
+    visit(tab, 1)
+    box = editor(tab, cells_of(1)[-1])
+    box.fill("if True:")
+    box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
+    assert box.input_value() == "if True:"
+    box.dispatch_event("keydown", {"key": "Enter"})
+    assert box.input_value() == "if True:\n    "
+    assert not any(
+        tab.locator(".token, .verdict").evaluate_all("(all) => all.map((e) => e.translate)")
+    )
+
+
+def test_on_a_phone_the_editors_text_is_too_large_to_be_zoomed_into(browser, address):
+    with browser.new_context(base_url=address, has_touch=True) as context:
+        visit(tab := context.new_page(), 1)
+        size = editor(tab, cells_of(1)[-1]).evaluate("(box) => getComputedStyle(box).fontSize")
+        assert size == "16px"

@@ -1,5 +1,6 @@
 """The live book: the plain one, and with it Python, this package and the cells of the main path."""
 
+import hashlib
 import io
 import json
 import zipfile
@@ -20,6 +21,8 @@ from act_numpy.course.book.website import SITE, book_files, require_tools
 from act_numpy.course.exercises.catalogue import EXERCISES, MAIN_PATH
 from act_numpy.files.folders import PathLike, files_under, writable_folder
 
+LIVE = SITE / "live"
+
 
 def write_live_book(out: PathLike, install: str = INSTALL, students: bool = False) -> list[Path]:
     """Nothing is overwritten."""
@@ -28,9 +31,31 @@ def write_live_book(out: PathLike, install: str = INSTALL, students: bool = Fals
     parts = fetch_parts(npm)
     writable_folder(out)
     parts["python/act_numpy.zip"] = package_for_browser()
-    parts["course.json"] = json.dumps(course(parts)).encode()
-    site = book_files(install, students, SITE / "live")
-    return write_files(site | {f"_static/{place}": part for place, part in parts.items()}, out)
+    parts |= {f"live/{path.name}": path.read_bytes() for path in files_under(LIVE / "static")}
+    parts |= {f"licences/{path.name}": path.read_bytes() for path in files_under(LIVE / "licences")}
+    site = book_files(install, students, LIVE)
+    version = version_of(site | parts)
+    parts["live/course.json"] = json.dumps(course(parts, version)).encode()
+    parts["version.txt"] = version.encode()
+    site |= {f"_static/{place}": part for place, part in parts.items()}
+    site["serve.py"] = (LIVE / "serve.py").read_bytes()
+    return write_files(with_versioned_scripts(site, version), out)
+
+
+def version_of(files: dict[str, bytes]) -> str:
+    return hashlib.sha256(b"".join(files[place] for place in sorted(files))).hexdigest()[:10]
+
+
+def with_versioned_scripts(site: dict[str, bytes], version: str) -> dict[str, bytes]:
+    """Their folder's name has the version, so that no cache can mix two books."""
+    plain = "_static/live/"
+    versioned = f"_static/live-{version}/"
+    files = {}
+    for place, content in site.items():
+        if place.endswith(".html"):
+            content = content.replace(plain.encode(), versioned.encode())
+        files[place.replace(plain, versioned)] = content
+    return files
 
 
 def package_for_browser() -> bytes:
@@ -44,7 +69,7 @@ def package_for_browser() -> bytes:
     return content.getvalue()
 
 
-def course(parts: dict[str, bytes]) -> dict[str, Any]:
+def course(parts: dict[str, bytes], version: str) -> dict[str, Any]:
     """What the book's scripts must know before Python has loaded."""
     chapters = [
         {
@@ -59,6 +84,7 @@ def course(parts: dict[str, bytes]) -> dict[str, Any]:
     ]
     downloads = [place for place in parts if place.endswith((".wasm", ".json", ".zip", ".whl"))]
     return {
+        "version": version,
         "chapters": chapters,
         "sections": [asdict(section) for section in file_sections()],
         "wheel": next(place for place in parts if place.endswith(".whl")),

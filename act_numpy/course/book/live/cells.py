@@ -27,6 +27,7 @@ class PageCell:
     pair: str = ""  # two cells that have the halves of one pair have the same
     is_folded: bool = False
     trains: bool = False
+    draws: bool = False
     adders: tuple[str, ...] = ()  # files of weights, each for a live adder below its block
 
 
@@ -46,6 +47,7 @@ def cells_of(chapter: int) -> list[PageCell]:
                 code,
                 is_folded=is_folded(block),
                 trains=bool(comments_on(block, "trains")),
+                draws=bool(block["picture"]),
                 adders=tuple(comments_on(block, "adder")),
             )
             cells.append(cell)

@@ -13,7 +13,9 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
+from act_numpy.course.book.live.figures import Figure
 from act_numpy.course.book.live.page import Page
+from act_numpy.course.book.live.progress import Progress
 from act_numpy.course.exercises.checking.calling import Fault, Names, watched
 from act_numpy.course.exercises.readers_file.program import compiled, remember
 from act_numpy.course.exercises.readers_file.statements import Statement, by_name, statements_in
@@ -52,11 +54,13 @@ class Notebook:
     def __init__(self, page: Page, my_act: Names) -> None:
         self.page = page
         self.my_act = my_act
+        self.progress = Progress(page, my_act)
         self.names: Names = {}  # always this dictionary, since the cells' functions look in it
         self.skipped: list[str] = []  # why, for each cell that was
         self.checkpoints: list[Checkpoint] = []  # before and after the last cell that was run
 
     def run(self, cell: Draft, above: list[Draft]) -> None:
+        self.progress.forget()
         above = [each for each in above if not each.is_folded]
         for each in above[self.resume(above) :]:
             self.pass_through(each)
@@ -116,12 +120,27 @@ class Notebook:
         compile(cell.text, cell.file, "exec")  # so that nothing runs if any of it cannot be read
         statements = statements_in(cell.text)
         for statement in statements:
-            shows_value = statement is statements[-1] and isinstance(statement.node, ast.Expr)
-            code = compiled(statement, cell.file, "single" if shows_value else "exec")
+            self.progress.statement = statement
             try:
-                exec(code, self.names)
+                if statement is statements[-1] and is_one_expression(statement):
+                    self.show(eval(compiled(statement, cell.file, "eval"), self.names))
+                else:
+                    exec(compiled(statement, cell.file), self.names)
             finally:
                 self.page.store_files()
+
+    def show(self, value: object) -> None:
+        if isinstance(value, Figure):
+            self.page.show(value)
+        elif value is not None:
+            print(repr(value))
+
+
+def is_one_expression(statement: Statement) -> bool:
+    match statement.tree:
+        case ast.Module([ast.Expr()]):
+            return not statement.text.endswith(";")
+    return False
 
 
 def copied(names: Names) -> Names:

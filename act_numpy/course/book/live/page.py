@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from act_numpy.course.book.live.figures import Figure
 from act_numpy.course.exercises.readers_file.saving import FILE
 
 MOST_PRINTED = 50_000  # characters from one run of a cell
@@ -22,6 +23,10 @@ class Page:
 
     def tell(self, kind: str, **details: Any) -> None:
         self.send(json.dumps({"kind": kind, **details}))
+
+    def show(self, figure: Figure) -> None:
+        """A cell has one figure, which takes the place of any before it."""
+        self.tell("figure", figure=figure.as_data())
 
     def take_files(self, stored: dict[str, str]) -> None:
         """The page's are the newest, since another tab may have saved them."""

@@ -16,7 +16,8 @@ from act_numpy.guards.limits import InputError
 PYODIDE = "pyodide@314.0.8"
 EDITOR = "prism-code-editor@5.4.0"
 ZIP = "fflate@0.8.4"
-NUMPY = "numpy==2.6.0rc1"
+CHARTS = "chart.js@4.6.4"
+NUMPY = "numpy==2.6.0"
 FOR_PYODIDE = "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"
 EDITOR_FILES = (
     "index.js",
@@ -42,6 +43,7 @@ def fetch_parts(npm: str) -> dict[str, bytes]:
     pyodide = from_npm(npm, PYODIDE)
     editor = from_npm(npm, EDITOR)
     fflate = from_npm(npm, ZIP)
+    charts = from_npm(npm, CHARTS)
     pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
     wheel_name, wheel = fetched([*pip, *FOR_PYODIDE], NUMPY)
     return {
@@ -52,11 +54,13 @@ def fetch_parts(npm: str) -> dict[str, bytes]:
         "python/pyodide-lock.json": pyodide["pyodide-lock.json"],
         "python/python_stdlib.zip": pyodide["python_stdlib.zip"],
         f"python/{wheel_name}": wheel,
-        "zip/fflate.js": fflate["esm/browser.js"],
+        "live/chart/chart.js": charts["dist/chart.umd.min.js"],
+        "licences/chart.js.txt": charts["LICENSE.md"],
+        "live/zip/fflate.js": fflate["esm/browser.js"],
         "licences/fflate.txt": fflate["LICENSE"],
         "licences/numpy.txt": licences_in(wheel),
         "licences/prism-code-editor.txt": editor["LICENSE"],
-    } | {f"editor/{name}": editor[f"dist/{name}"] for name in editor_files(editor)}
+    } | {f"live/editor/{name}": editor[f"dist/{name}"] for name in editor_files(editor)}
 
 
 def fetched(command: list[str], package: str) -> tuple[str, bytes]:

@@ -1,37 +1,52 @@
-"""What the browser has in place of the modules that cannot work there."""
+"""What the browser has in place of the things that cannot work there."""
 
+import builtins
 import sys
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
-import numpy as np
+from act_numpy.course.book.live import figures
+
+# Those that act_numpy.plots imports.
+OF_MATPLOTLIB = [f"matplotlib.{name}" for name in ("axes", "cm", "colors", "figure", "ticker")]
 
 
-class Undrawn:
-    """Takes the place of a figure and all its parts. It accepts every call, and does nothing."""
-
-    def __getattr__(self, name: str) -> "Undrawn":
-        if name.startswith("__"):  # NumPy and Python ask for these to find out what it is
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *args: Any, **kwargs: Any) -> "Undrawn":
-        return self
-
-    def subplots(self, nrows: int = 1, ncols: int = 1, **kwargs: Any) -> Any:
-        return np.full((nrows, ncols), self).squeeze()[()]
-
-    def __repr__(self) -> str:
-        return "The browser has no matplotlib, so this figure was not drawn."
+def unavailable(name: str) -> type:
+    """It may be imported, and stand in a type hint. Only its use is refused."""
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return type(name, (), {"__init__": lambda *args, **options: figures.refuse(name)})
 
 
-def not_needed(*args: Any, **kwargs: Any) -> None:
+def matplotlib_module(name: str) -> ModuleType:
+    module = ModuleType(name)
+    names = vars(module)
+    names.update(Figure=figures.Figure, Axes=figures.Axes, ListedColormap=figures.ListedColormap)
+    names.update(__getattr__=unavailable)
+    return module
+
+
+def refuse_other_modules(name: str, *_: Any) -> None:
+    if name.startswith("matplotlib."):
+        raise ImportError(f"{name} is not available. {figures.ADVICE}.")
+
+
+def not_needed(*args: Any, **options: Any) -> None:
     print("That call is for notebooks. In this book, the editors with a blue frame are my_act.py.")
+
+
+def no_input(prompt: str = "") -> str:
+    raise RuntimeError("This page has no input(). Write the value into the cell, and run it again")
 
 
 def install() -> None:
     modules: dict[str, Any] = sys.modules
-    for name in "matplotlib", "matplotlib.colors", "matplotlib.figure", "act_numpy.plots":
-        modules[name] = Undrawn()
+    modules["matplotlib"] = ModuleType("matplotlib")
+    vars(modules["matplotlib"]).update(__path__=[], rcParams={}, font_manager=None)
+    for name in OF_MATPLOTLIB:
+        modules[name] = matplotlib_module(name)
+    finders: list[Any] = sys.meta_path
+    finders.append(SimpleNamespace(find_spec=refuse_other_modules))
     calls = dict.fromkeys(["check", "keep", "take_ours", "catch_up"], not_needed)
     modules["act_numpy.course.my_file"] = SimpleNamespace(**calls)
+    vars(builtins).update(input=no_input)

@@ -10,12 +10,21 @@ import { button } from "./widgets.js";
 // cell: as in live/cells.py, with its number. chapter: its number and its cells
 export function cellBox(cell, chapter) {
   const output = new Output(cell);
-  const run = () => output.follow((listen) => (cell.isInFile ? check(cell, listen) : runInOrder(cell, chapter, listen)));
+  async function run() {
+    const focused = document.activeElement;
+    await output.follow((listen) => (cell.isInFile ? check(cell, listen) : runInOrder(cell, chapter, listen)));
+    // The button Stop may have taken the focus, and it is gone now.
+    if (document.activeElement.matches("body, .python-bar *")) focused.focus({ preventScroll: true });
+  }
+  const replacing = (replace) => () => {
+    replace();
+    runButton.focus(); // the button that was pressed may vanish
+  };
 
   const runButton = button(cell.reference ? "Check" : cell.trains ? "Train" : "Run", run);
   runButton.className = "run";
-  const resetButton = button("Start again", () => store.replaceDraft(cell, cell.code));
-  const backButton = button("Bring back my earlier text", () => store.bringBack(cell));
+  const resetButton = button("Start again", replacing(() => store.replaceDraft(cell, cell.code)));
+  const backButton = button("Bring back my earlier text", replacing(() => store.bringBack(cell)));
   store.watch(() => {
     resetButton.hidden = store.draftOf(cell) === cell.code;
     backButton.hidden = store.earlierDrafts(cell).length === 0;

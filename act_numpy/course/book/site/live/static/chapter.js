@@ -6,13 +6,12 @@ import { MY_FILE } from "./my-act.js";
 import { ownAdder } from "./own-adder.js";
 import * as python from "./python.js";
 import * as store from "./store.js";
-import { myFile, warnIfUnsaved } from "./your-file.js";
+import { myFile, remindToDownload } from "./your-file.js";
 
 export function open(page) {
   const chapter = course.chapters.find((each) => each.page === page);
   const blocks = [...document.querySelectorAll("article div.highlight-python")];
   const spare = chapter.cells.at(-1);
-  if (blocks.length !== spare.block) throw new Error("the book has changed");
   const strays = strayCells(chapter);
   chapter.cells = [...chapter.cells, ...strays].map((cell, place) => {
     return { ...cell, number: place + 1, isInFile: cell.functions.length > 0 };
@@ -33,7 +32,7 @@ export function open(page) {
   document.querySelector("article h1").after(introduction());
   const isArrival = performance.getEntriesByType("navigation")[0].type === "navigate";
   if (isArrival) target?.scrollIntoView({ behavior: "instant" }); // the page has grown
-  warnIfUnsaved();
+  remindToDownload();
   addEventListener("beforeunload", (event) => python.isBusy() && event.preventDefault());
 }
 
@@ -51,15 +50,19 @@ function introduceOutput(block, cell) {
   printed?.prepend(element("p", { className: "aside" }, "What it printed for us"));
   const last = printed ?? block;
   const next = last.nextElementSibling;
-  if (next?.querySelector("img") && !next.querySelector(".live")) {
-    next.before(element("p", { className: "aside" }, "This picture does not follow your code."));
-  }
+  if (cell.draws) showUntilDrawn(next, cell);
   last.after(...cell.adders.map(ownAdder));
+}
+
+function showUntilDrawn(picture, cell) {
+  picture.prepend(element("span", { className: "aside" }, "This is our picture. Run the cell to draw your own."));
+  store.watch(() => (picture.hidden = Boolean(JSON.parse(store.get(`result/${cell.key}`))?.figure)));
 }
 
 function introduction() {
   const words = `The editors with a blue frame are your ${MY_FILE}, and what you type is stored at once. Any other cell runs
-    as if you had run the page from the top, but nothing trains until you ask. Shift+Enter runs a cell, and Escape and then Tab leaves it. `;
+    as if you had run the page from the top, but nothing trains until you ask. Shift+Enter runs a cell, Ctrl+. stops it, and Escape and then Tab leaves it.
+    In a browser NumPy's whole numbers have 32 bits, so above two billion ask for dtype=np.int64. `;
   const link = element("a", { href: "index.html#your-progress" }, "Your progress");
   return element("div", { className: "notice" }, element("p", {}, words, link), myFile());
 }

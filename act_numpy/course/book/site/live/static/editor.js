@@ -25,6 +25,11 @@ export function editorFor(cell, run) {
   const { textarea } = editor;
   textarea.ariaLabel = `The code of cell ${cell.number}`;
   textarea.setAttribute("autocorrect", "off");
+  editor.container.translate = false;
+
+  // A key that an input method takes is not for the editor. Safari tells that only by the code 229.
+  const leaveToInputMethod = (event) => (event.isComposing || event.keyCode === 229) && event.stopPropagation();
+  editor.container.addEventListener("keydown", leaveToInputMethod, { capture: true });
 
   // Tab indents only once the reader is at work in the editor, so that it can still move through the page.
   textarea.addEventListener("focus", () => setIgnoreTab(true));
@@ -41,5 +46,6 @@ export function editorFor(cell, run) {
 export function listing(code, name) {
   const editor = createEditor(null, { ...OPTIONS, value: code, readOnly: true });
   editor.textarea.ariaLabel = name;
+  editor.container.translate = false;
   return editor.container;
 }

@@ -1,28 +1,45 @@
-// What a cell has printed, and how it ended. It is stored with the text that was run, and shown as text.
+// What a cell has printed and drawn, and how it ended. It is stored with the text that was run.
 
+import { Picture } from "./figure.js";
 import * as store from "./store.js";
+
+const MOST_STORED = 200_000; // characters of one figure, so that figures leave room for the reader's text
+const OUT_OF_DATE = "Out of date: the cell has changed since it was run.";
 
 // As in a terminal, a carriage return starts its line again.
 function overwritten(printed) {
   return printed.split("\n").map((line) => line.split("\r").findLast((part) => part) ?? "").join("\n");
 }
 
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 export class Output {
-  printed = element("pre", { className: "printed", tabIndex: 0 });
-  verdict = element("pre", { className: "verdict", role: "status" });
-  box = element("div", { className: "result" }, this.printed, this.verdict);
-  running = null; // the result, while it is being made
+  printed = element("pre", { className: "printed", tabIndex: 0, translate: false });
+  picture = new Picture();
+  verdict = element("pre", { className: "verdict", role: "status", translate: false });
+  box = element("div", { className: "result" }, this.printed, this.picture.box, this.verdict);
+  result = null;
+  stored = null; // as JSON
 
   constructor(cell) {
     this.cell = cell;
-    store.watch(() => this.draw());
+    this.key = `result/${cell.key}`;
+    store.watch(() => {
+      if (this.result?.state !== "running" && store.get(this.key) !== this.stored) {
+        this.stored = store.get(this.key);
+        this.result = JSON.parse(this.stored);
+      }
+      this.draw();
+    });
   }
 
   // ask(listen) sets Python to work, and gives its verdict.
   async follow(ask) {
-    if (this.running) return;
-    const result = { text: store.draftOf(this.cell), state: "running", printed: "", verdict: "Running…" };
-    this.running = result;
+    if (this.result?.state === "running") return;
+    const result = { text: store.draftOf(this.cell), state: "running", printed: "", figure: null, verdict: "Running…" };
+    this.result = result;
     this.draw();
     try {
       result.verdict = await ask((message) => this.hear(message));
@@ -31,20 +48,26 @@ export class Output {
       result.verdict = error.message;
       result.state = "failed";
     }
-    this.running = null;
-    store.set(`result/${this.cell.key}`, JSON.stringify({ ...result, printed: overwritten(result.printed) }));
+    const figure = JSON.stringify(result.figure).length < MOST_STORED ? result.figure : null;
+    this.stored = JSON.stringify({ ...result, figure, printed: overwritten(result.printed) });
+    store.set(this.key, this.stored);
   }
 
-  hear({ text }) {
-    this.running.printed += text;
-    this.draw();
+  hear({ kind, text, figure }) {
+    if (kind === "figure") this.result.figure = figure;
+    else this.result.printed += text;
+    this.frame ||= requestAnimationFrame(() => this.draw()); // once a frame, however fast Python prints
   }
 
   draw() {
-    const stored = JSON.parse(store.get(`result/${this.cell.key}`));
-    const result = this.running ?? (stored?.text === store.draftOf(this.cell) ? stored : null);
-    this.box.dataset.state = result?.state ?? "";
-    this.printed.textContent = overwritten(result?.printed ?? "").trimEnd();
-    if (this.verdict.textContent !== (result?.verdict ?? "")) this.verdict.textContent = result?.verdict ?? "";
+    this.frame = 0;
+    const { text, state = "", printed = "", figure = null, verdict = "" } = this.result ?? {};
+    const isStale = ["done", "failed"].includes(state) && text !== store.draftOf(this.cell);
+    this.box.dataset.state = isStale ? "stale" : state;
+    setText(this.printed, overwritten(printed).trimEnd());
+    this.picture.show(figure);
+    // The verdict goes with its text. What was said of a mistake stays, to be read while it is mended.
+    const advice = state === "failed" ? verdict.replace("Not right yet.\n", "") : "";
+    setText(this.verdict, isStale ? `${OUT_OF_DATE}\n${advice}`.trim() : verdict);
   }
 }

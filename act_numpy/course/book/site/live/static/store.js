@@ -4,6 +4,8 @@
 // earlier/KEY    the texts that a button has replaced there, the latest last
 // result/KEY     what its last run showed, with the text that was run
 // file/NAME      a file that the reader's code has saved, in base64
+// changes        a count of the changes to drafts and files
+// downloaded     that count, when all the work was last downloaded
 
 const PREFIX = "act-numpy/";
 
@@ -78,6 +80,32 @@ export function fromBase64(text) {
   return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 }
 
+// Work
+
+let hasAskedToPersist = false;
+
+// Drafts and files are work, which a reader would not want to lose.
+export function setWork(key, value) {
+  if (value === get(key)) return;
+  set(key, value);
+  set("changes", String(changes() + 1));
+  if (!hasAskedToPersist) navigator.storage?.persist?.(); // or a browser may clear it when it likes
+  hasAskedToPersist = true;
+}
+
+export function changes() {
+  return Number(get("changes"));
+}
+
+export function hasNewWork() {
+  const hasWork = Object.keys({ ...all("draft/"), ...all("file/") }).length > 0;
+  return hasWork && get("downloaded") !== String(changes());
+}
+
+export function markAsDownloaded(count) {
+  set("downloaded", String(count));
+}
+
 // Drafts
 
 export function draftOf(cell) {
@@ -85,7 +113,7 @@ export function draftOf(cell) {
 }
 
 export function setDraft(cell, text) {
-  set(`draft/${cell.key}`, text === cell.code ? null : text);
+  setWork(`draft/${cell.key}`, text === cell.code ? null : text);
 }
 
 export function earlierDrafts(cell) {
@@ -93,11 +121,16 @@ export function earlierDrafts(cell) {
 }
 
 export function wouldLose(cell, text) {
-  return ![cell.code, cell.reference, text].includes(draftOf(cell));
+  return ![cell.code, cell.reference || cell.code, text].includes(draftOf(cell));
+}
+
+export function addEarlier(cell, texts) {
+  const others = earlierDrafts(cell).filter((text) => !texts.includes(text));
+  set(`earlier/${cell.key}`, JSON.stringify([...others, ...texts]));
 }
 
 export function replaceDraft(cell, text) {
-  if (wouldLose(cell, text)) set(`earlier/${cell.key}`, JSON.stringify([...earlierDrafts(cell), draftOf(cell)]));
+  if (wouldLose(cell, text)) addEarlier(cell, [draftOf(cell)]);
   setDraft(cell, text);
 }
 

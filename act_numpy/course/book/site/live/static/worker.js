@@ -1,8 +1,5 @@
 // Python, on a thread of its own. It passes the page's requests to act_numpy/course/book/live/worker.py.
 
-import createPyodideModule from "./python/pyodide.asm.js";
-import { loadPyodide } from "./python/pyodide.js";
-
 const START = `
 import os, sys
 sys.path.append("/package")
@@ -19,12 +16,13 @@ lambda send: Worker(Page(send)).answer
 
 const tell = (kind, details) => postMessage(JSON.stringify({ kind, ...details }));
 const fail = (error) => tell("failed", { error: error.message.trim().split("\n").pop() });
+const address = (place) => new URL(`../${place}`, import.meta.url).href;
+const plainFetch = fetch;
 
 // Pyodide says neither how far its downloads are nor that one has failed, so they all come by here.
-const plainFetch = fetch;
-globalThis.fetch = async (url) => {
+async function counted(url, version) {
   try {
-    const response = await plainFetch(url, { cache: "no-cache" });
+    const response = await plainFetch(`${url}?v=${version}`); // so that no cache gives an older book's
     if (!response.ok) throw new Error(`the server has no ${url}`);
     const counter = new TransformStream({
       transform(chunk, stream) {
@@ -38,11 +36,15 @@ globalThis.fetch = async (url) => {
     fail(error);
     throw error;
   }
-};
+}
 
-async function start(wheel) {
-  const address = (place) => new URL(place, import.meta.url).href;
+async function start({ wheel, version }) {
+  const served = await plainFetch(address("version.txt"), { cache: "no-store" });
+  if ((await served.text()) !== version) throw new Error("the server has another version of the book");
+  globalThis.fetch = (url) => counted(url, version);
   const archive = fetch(address("python/act_numpy.zip"));
+  const { default: createPyodideModule } = await import(address(`python/pyodide.asm.js?v=${version}`));
+  const { loadPyodide } = await import(address(`python/pyodide.js?v=${version}`));
   const pyodide = await loadPyodide({ indexURL: address("python/"), createPyodideModule, packages: [address(wheel)] });
   pyodide.unpackArchive(await (await archive).arrayBuffer(), "zip", { extractDir: "/package" });
   return pyodide.runPython(START)((message) => postMessage(message));
@@ -52,7 +54,7 @@ let answer = null;
 
 onmessage = async ({ data }) => {
   try {
-    answer ??= await start(data.wheel);
+    answer ??= await start(data);
     tell("ready");
     answer(data.request);
   } catch (error) {
