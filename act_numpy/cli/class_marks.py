@@ -23,7 +23,7 @@ def add_class_arguments(parser: argparse.ArgumentParser) -> None:
     does = "a class: one name a line, a CSV or a platform's export"
     parser.add_argument("--roster", metavar="FILE", help=does)
     parser.add_argument("--csv", metavar="FILE", help="a new file for the marks of a class")
-    does = "make --csv an upload that fills the empty cells of this column of --roster"
+    does = "make --csv an upload that fills the empty entries of this column of --roster"
     parser.add_argument("--column", metavar="NAME", help=does)
     does = "the column's maximum, if the export does not state it"
     parser.add_argument("--out-of", type=number, metavar="N", help=does)

@@ -8,7 +8,7 @@ from act_numpy.tables import table
 
 
 def add(commands: Commands) -> None:
-    summary = "check every hand-written gradient against finite differences"
+    summary = "run gradient checks: backpropagation against finite differences"
     parser = add_command(commands, "gradcheck", summary, run)
     parser.add_argument("--seed", type=seed, default=0, metavar="S", help="of the random cases")
     parser.add_argument("--verbose", action="store_true", help="print each check's whole table")

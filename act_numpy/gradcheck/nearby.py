@@ -44,7 +44,7 @@ def outputs_with(point: Point, moves: Params) -> list[float] | None:
     try:
         with np.errstate(all="ignore"):
             outs = point.pair.call_forward(copies(point.arrays | moves)).outs
-    except Exception:  # the move is ours, so the error is not the user's
+    except Exception:  # the checker moved the input, so the error is not the user's
         return None
     flat = np.concatenate([out.ravel() for out in outs])
     return None if np.isnan(flat).any() else flat.tolist()

@@ -46,7 +46,7 @@ class Point:
         try:
             with np.errstate(all="ignore"):
                 nudged = self.pair.call_forward(copies(self.arrays | {name: masked}))
-        except Exception:  # the nudge is ours, so the error is not the user's
+        except Exception:  # the checker nudged the input, so the error is not the user's
             return self.centre * np.nan
         same_shapes = shapes(nudged.outs) == shapes(self.forward.outs)
         same_constants = all(map(np.array_equal, nudged.constants, self.forward.constants))

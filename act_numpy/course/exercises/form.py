@@ -31,7 +31,7 @@ def tenths(*shape: int, seed: int = 0) -> Array:
 
 
 class Slip:
-    """A known way to go wrong: in the right code, one of `wrong` takes the place of `right`."""
+    """A known mistake: in the right code, one of `wrong` takes the place of `right`."""
 
     def __init__(self, question: str, right: str, *wrong: str) -> None:
         self.question = question

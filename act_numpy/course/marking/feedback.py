@@ -38,7 +38,7 @@ def feedback(entry: Marked, kept: str) -> str:
         return entry.feedback
     lines = [f"Your earlier mark stands: {kept}"] if kept else []
     if not entry.row.work:
-        lines.append("No new work was handed in." if kept else "No work was handed in.")
+        lines.append("No new work was submitted." if kept else "No work was submitted.")
     elif entry.is_sure:
         lines += [f"{exercise}: {mistake}" for exercise, mistake in entry.mistakes.items()]
     else:

@@ -118,7 +118,7 @@ def under_a_header(lines: list[str], start: int) -> Iterator[Student]:
             continue
         if any(cells[len(header) :]) or (len(cells) > len(header) and ", " in lines[number]):
             raise InputError(
-                f"line {number + 1}: more cells than the header: put a name with a comma in quotes"
+                f"line {number + 1}: more entries than the header: quote any name that has a comma"
             )
         row = dict(zip(keys, cells, strict=False))
         ids = {key: row[key].removeprefix("Participant ") for key in IDS if row.get(key)}

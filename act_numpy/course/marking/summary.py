@@ -53,7 +53,7 @@ def on_the_upload(
     count = sum(cell.changes for cell in cells.values())
     column = "column" if export.title in export.header else "new column"
     lines = [
-        f"The upload sets {count} of {len(export.rows)} cells in the {column} {export.title!r}"
+        f"The upload sets {count} of {len(export.rows)} entries in the {column} {export.title!r}"
     ]
     if marked[0].max_score != export.maximum:
         lines.append(f"The scores are scaled from {marked[0].max_score:g} to {export.maximum:g}")

@@ -1,7 +1,7 @@
-"""The one rule of marking: the upload holds only the cells that should change.
+"""The one rule of marking: the upload holds only the gradebook entries that should change.
 
-A cell should change when we are sure of the score, and it is empty or the teacher has said that
-its mark may give way. An import sets every cell that it is given, even a blank one.
+An entry should change when the score is certain, and the entry is empty or the teacher has said
+that its mark may give way. An import sets every entry that it is given, even a blank one.
 """
 
 import csv
@@ -30,7 +30,7 @@ class GradebookEntry(NamedTuple):
 
     @property
     def kept(self) -> str:
-        """The mark or word that stands, if it is not the one that we found."""
+        """The mark or word that stands, if it is not the computed one."""
         return "" if self.changes or (self.new is not None and not self.differs) else self.old
 
 
@@ -53,7 +53,7 @@ def upload(marked: list[Marked], cells: dict[str, GradebookEntry], export: Expor
         cell = cells[entry.row.name]
         if cell.changes:
             row = defaultdict(str, export.rows[entry.row.name])
-            # A comment that is there stays. If its mark is replaced, ours goes below it.
+            # A comment that is there stays. If its mark is replaced, the feedback goes below it.
             if cell.old or not row[COMMENTS]:
                 row[COMMENTS] += f"<pre>{escape(entry.feedback)}</pre>"
             who = [no_formula(row[title]) for title in export.who]
@@ -61,7 +61,7 @@ def upload(marked: list[Marked], cells: dict[str, GradebookEntry], export: Expor
             rows.append([*who, mark, *(row[title] for title in moodles)])
 
     is_blackboards = any(map(BLACKBOARDS.search, export.header))
-    dialect = csv.unix_dialect if is_blackboards else csv.excel  # the first quotes every cell
+    dialect = csv.unix_dialect if is_blackboards else csv.excel  # the first quotes every entry
     text = io.StringIO()
     csv.writer(text, dialect, delimiter=export.delimiter, lineterminator="\r\n").writerows(rows)
     if UNREADABLE in text.getvalue():

@@ -1,4 +1,4 @@
-"""Mark the worksheets that a class has handed in."""
+"""Mark the worksheets that a class has submitted."""
 
 import re
 from collections import defaultdict

@@ -84,7 +84,7 @@ def step_worksheet(seed: int) -> Worksheet:
     M = len(problem.h)
     assert problem.states is not None and problem.target is not None
     statement = f"""\
-A cell may make up to M = {M} updates in this step. Its states are single numbers: hold them fixed.
+An RNN may make up to M = {M} updates in this step. Its states are single numbers: hold them fixed.
 
 - halting activations: h = {listed(problem.h)}
 - states: {listed(problem.states)}

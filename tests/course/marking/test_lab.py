@@ -251,7 +251,7 @@ def test_the_manuals_private_exercise_is_handed_out_without_its_answer_and_marke
         ('"y, cache = gate_forward(x, a)"', "gate_forward", "as a call in quotes"),
         ("def gate_forward", "def gate", "no function gate_forward"),
         ("[[2.0]]", "[[np.nan]]", "case 2 gives NaN"),
-        ("points=10", 'points=10, slips=[("Sign?", "-a", "a")]', "each slip is a Slip"),
+        ("points=10", 'points=10, slips=[("Sign?", "-a", "a")]', "`slips` takes Slip"),
         ("points=10", 'points=10, slips=[Slip("Sign?", "-b", "a")]', "`right` in your code"),
         ("points=10", 'points=10, slips=[Slip("Sign?", "-a", "a +")]', "SyntaxError"),
     ],

@@ -47,7 +47,7 @@ def test_a_comma_in_a_name_and_a_name_twice(tmp_path):
         (b"who,what,where", "Add a header"),
         (b"ID,Email\n1,a@example.org", "Add a header"),
         (b"Learner,Student number\nAnn Lee,101", "line 1: .*Add a header"),
-        (b"Name,ID\nLee, Ann,101\nNg, Zoe,102", "line 2: more cells"),
+        (b"Name,ID\nLee, Ann,101\nNg, Zoe,102", "line 2: more entries"),
         (b'Name,ID\nAnn Lee,101\n"Zoe Ng,102\nCy,103', "line 3: is a quote unclosed"),
         (b"Name,Section\nAnn Lee,A\n,B", "line 3: there is no name"),
         (b"\n".join(b"Student %d" % n for n in range(2001)), "holds 2,001"),

@@ -64,7 +64,7 @@ def test_canvas_gets_its_columns_up_to_section_and_ours_alone(mark):
         b"Student,ID,SIS User ID,SIS Login ID,Integration ID,Section,Week 1 (71)\r\n"
         b'"Quill, Ada",7,007,aq,,A,16\r\n'
     )
-    assert "sets 1 of 2 cells" in out and "scaled from 10 to 20" in out
+    assert "sets 1 of 2 entries" in out and "scaled from 10 to 20" in out
 
 
 @pytest.mark.parametrize(

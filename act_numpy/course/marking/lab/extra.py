@@ -46,7 +46,7 @@ def check_form(exercise: Exercise) -> None:
         raise InputError(f"backward returns {unknown[0]}, which is none of {', '.join(gradients)}")
     code = "".join(exercise.definition(call).text for call in exercise.calls)
     if not all(isinstance(slip, Slip) and slip.right in code for slip in exercise.slips):
-        raise InputError("each slip is a Slip(question, right, wrong), with `right` in your code")
+        raise InputError("`slips` takes Slip(question, right, wrong), with `right` in your code")
 
 
 def check_results(exercise: Exercise) -> None:

@@ -1,4 +1,4 @@
-"""Find the file to mark, however it was handed in, and copy it to where it can do no harm."""
+"""Find the file to mark, however it was submitted, and copy it to where it can do no harm."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Mark the labs that a class has handed in, on all cores."""
+"""Mark the labs that a class has submitted, on all cores."""
 
 import shutil
 from collections.abc import Callable
