@@ -37,7 +37,7 @@ def span(numbers: list[float], show: Callable[[float], str]) -> str:
 
 
 def each_or_span(numbers: list[float], show: Callable[[float], str]) -> str:
-    """For a table's cell, in which more than five numbers could not be read."""
+    """For a table's entry, in which more than five numbers could not be read."""
     return " ".join(map(show, numbers)) if len(numbers) <= 5 else span(numbers, show)
 
 
@@ -64,7 +64,7 @@ def milliseconds(seconds: float) -> str:
 
 def race_table() -> str:
     sums = adder.times()["sums"]
-    rows = [["updates a column, and time", *RUNNERS]]
+    rows = [["sum", *RUNNERS]]
     for kind, results in sums.items():
         cells = []
         for stop in RUNNERS:
@@ -76,7 +76,7 @@ def race_table() -> str:
 
 
 def seeds_table() -> str:
-    rows = [["seeds that fail", *TESTS.values(), "updates a column, on random sums"]]
+    rows = [["seeds that fail", *TESTS.values(), "updates per column, on random sums"]]
     for stop, seeds in adder.by_stop().items():
         cells = [failures(seeds, test) for test in TESTS]
         rows.append([stop, *cells, updates(seeds, "random")])

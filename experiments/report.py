@@ -1,13 +1,14 @@
-"""Write docs/results.md, its figures and the README's table, from the template and the records."""
+"""Write docs/results.md and its figures, from the template and the records."""
 
 import math
-import re
 from collections.abc import Callable
+from dataclasses import asdict
 from statistics import mean, median
 from string import Template
 
 from act_numpy.runner.assembly import assemble
 from act_numpy.tables import table
+from act_numpy.tasks import TASKS
 from act_numpy.training.settings import Settings
 from experiments import adder_report, figures, looped_report, paper_addition
 from experiments.entropy import BANDS, KINDS
@@ -16,8 +17,19 @@ from experiments.plans import PAPER_TASKS, RUNNING, SEEN_BITS, TARGET_ERROR
 from experiments.store import ROOT, Record, by_difficulty, by_model
 
 RESULTS = ROOT / "docs" / "results.md"
-README = ROOT / "README.md"
 Seeds = list[Record]
+GRAVES = {  # the errors that the paper reports, with one update and with ACT
+    "parity": ("almost 40%", "below 5%"),
+    "logic": ("about 20%", "about 0%"),
+    "addition": ("only plotted", "0%"),
+    "sort": ("about 12%", "about 6%"),
+}
+SIZES = {  # ours, from a run's settings, with the paper's in brackets
+    "parity": "{bits} bits (64), {units} units (128)",
+    "logic": "{vectors} vectors (10), {units} units (128)",
+    "addition": "{numbers} numbers (5) of {digits} digits (5), {units} units (512)",
+    "sort": "{length} numbers (15), {units} units (512)",
+}
 
 
 def markdown(*rows: list[str]) -> str:
@@ -84,9 +96,31 @@ def overview() -> str:
         ]
 
     return markdown(
-        ["error, with mean updates", "ACT", "fixed repeats", "one update"],
+        ["task", "ACT", "fixed repeats", "one update"],
         *([task, *cells(task)] for task in ("parity", RUNNING, *PAPER_TASKS[1:])),
     )
+
+
+def size(task: str) -> str:
+    settings = Settings(**course(task)["act"][0]["settings"])
+    sizes = asdict(TASKS[task](**settings.task_options))
+    return SIZES[task].format(units=settings.hidden_size, **sizes)
+
+
+def beside_the_paper() -> str:
+    """The README's table."""
+    papers = ["paper: one update", "paper: ACT"]
+    ours = ["here: one update", "here: ACT", "here: fixed updates"]
+    rows = [["task", *papers, *ours, "our size (the paper's)"]]
+    for task in PAPER_TASKS:
+        models = course(task)
+        one = percent(middle(models["one"], "sequence_error"))
+        act = percent(middle(models["act"], "sequence_error"))
+        fixed = percent(middle(models["repeat"], "sequence_error"))
+        repeats = models["repeat"][0]["settings"]["repeats"]
+        errors = [f"{one}%", f"**{act}%**", f"{fixed}% ({repeats} updates)"]
+        rows.append([task, *GRAVES[task], *errors, size(task)])
+    return markdown(*rows)
 
 
 def parity() -> str:
@@ -98,7 +132,7 @@ def parity() -> str:
         "network": lambda seeds: (
             seeds[0]["model"] + (", no hold" if seeds == course("parity")["no-hold"] else "")
         ),
-        "N on 57–64 bits ÷ N on 1–8": lambda seeds: " ".join(map(rise, seeds)),
+        "rise in N, by seed": lambda seeds: " ".join(map(rise, seeds)),
     }
     return models_table(list(course("parity").values()), columns | SECONDS)
 
@@ -131,11 +165,11 @@ def adaptation() -> str:
         rows.append([task, ", ".join(ends), cap, lifted, f"{middle(seeds, 'seconds') / 60:.1f}"])
     return markdown(
         [
-            "ACT",
+            "task",
             "N, easiest → hardest, by seed",
             "% of steps at the cap",
             "error % with M = 100",
-            "minutes",
+            "minutes to train",
         ],
         *rows,
     )
@@ -168,7 +202,7 @@ def controller() -> str:
             [name, each(ours, "sequence_error"), f"{N:.2f}", versus, f"**{N / cheapest:.2f}**"]
         )
     return markdown(
-        ["task", "error % by seed", "median N", "cheapest fixed τ that meets 2%", "ratio"], *rows
+        ["task", "error % by seed", "median N", "N of the best fixed τ", "ratio"], *rows
     )
 
 
@@ -178,7 +212,7 @@ def text_models() -> str:
 
     columns = {
         "network": COLUMNS["network"],
-        "bits a character, by seed": bits,
+        "bits per character, by seed": bits,
         "median N": COLUMNS["median N"],
     }
     return models_table(list(course("text").values()), columns | SECONDS)
@@ -193,11 +227,11 @@ def characters() -> str:
             row.append(" ".join("–" if math.isnan(N) else f"{N:.2f}" for N in by_seed))
         rows.append(row)
     bands = [f"{low} to {low + 1} bits" for low in BANDS]
-    return markdown(["N by seed, on reading a", *bands], *rows)
+    return markdown(["character read", *bands], *rows)
 
 
 def addition_by_digits() -> str:
-    rows = [["error, with mean N", "the paper's mix", "1 digit", "2", "3", "4", "5", "minutes"]]
+    rows = [["network", "the paper's mix", "1 digit", "2", "3", "4", "5", "minutes"]]
     for name, options in paper_addition.NETWORKS.items():
         record = paper_addition.RECORDED.published(name, options)
         errors = [record["error"], *record["error by digits"]]
@@ -263,15 +297,8 @@ def text() -> str:
     )
 
 
-def readme() -> str:
-    """The README as it stands, with today's numbers in its first table."""
-    first_table = re.compile(r"(^\|.*\n)+", re.MULTILINE)
-    return first_table.sub(adder_report.race_table() + "\n", README.read_text("utf-8"), count=1)
-
-
 if __name__ == "__main__":
     RESULTS.write_text(text(), "utf-8")
-    README.write_text(readme(), "utf-8")
     for name, figure in {
         "long_addition": adder_report.long_addition_figure(),
         "carry": adder_report.carry_figure(),
