@@ -29,7 +29,7 @@ def trace() -> str:
 
 
 def pair() -> str:
-    sources = map(inspect.getsource, [mean_field_forward, mean_field_backward])
+    sources = [inspect.getsource(mean_field_forward), inspect.getsource(mean_field_backward)]
     return fenced("py", "\n\n".join(sources))  # "python" is for examples that run by themselves
 
 
