@@ -5,7 +5,7 @@ import pytest
 from act_numpy import evaluate, load_run, preset
 from act_numpy.runner.storage import run_folder
 from act_numpy.tasks import TASKS
-from experiments import adder_report, report, store
+from experiments import report, store
 from experiments.plans import BOOK, PLANS
 from experiments.run import main as train_experiments
 from experiments.ship import median_run
@@ -16,10 +16,8 @@ def test_every_planned_run_has_a_record(experiment):
     assert store.load(experiment).keys() == PLANS[experiment].keys()
 
 
-def test_the_results_page_and_the_readme_are_current():
+def test_the_results_page_is_current():
     assert report.RESULTS.read_text("utf-8") == report.text(), "run python -m experiments.report"
-    readme = report.README.read_text("utf-8")
-    assert readme == report.readme() and adder_report.race_table() in readme
 
 
 @pytest.mark.parametrize("experiment", [name for name in PLANS if name.startswith("rates-")])

@@ -12,7 +12,7 @@ from act_numpy.course.marking.export import Export
 from act_numpy.course.marking.feedback import ZIP, feedback_files
 from act_numpy.course.marking.marked import Marked
 from act_numpy.course.marking.score_table import score_table
-from act_numpy.course.marking.upload import cell_of, upload
+from act_numpy.course.marking.upload import gradebook_entry, upload
 from act_numpy.files.folders import as_path, writable_folder
 from act_numpy.files.writing import write_new
 from act_numpy.guards.limits import InputError, check_number
@@ -74,7 +74,9 @@ def report(
     notes = []
     content = score_table(marked)
     if export := export_of(args):
-        cells = {e.row.name: cell_of(e, export, args.keep_best, args.replace) for e in marked}
+        cells = {
+            e.row.name: gradebook_entry(e, export, args.keep_best, args.replace) for e in marked
+        }
         content = upload(marked, cells, export)
         notes = summary.on_the_upload(marked, cells, export)
     feedback = feedback_files(marked, cells)

@@ -34,7 +34,9 @@ class GradebookEntry(NamedTuple):
         return "" if self.changes or (self.new is not None and not self.differs) else self.old
 
 
-def cell_of(entry: Marked, export: Export, keep_best: bool, replace: bool) -> GradebookEntry:
+def gradebook_entry(
+    entry: Marked, export: Export, keep_best: bool, replace: bool
+) -> GradebookEntry:
     old = export.mark(entry.row.name) if entry.row.student else ""
     if not entry.is_sure:
         return GradebookEntry(old, None, changes=False)
