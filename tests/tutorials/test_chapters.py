@@ -90,7 +90,9 @@ def test_the_exercise_edition_is_current_and_its_stubs_fail_where_the_answers_pa
     for before, cell in pairwise(cells):
         if call := re.search(r"^check\((.*)\)$", cell.source, re.M):
             checked += call[1].split(", ")
-            exec(cell.source, dict(run_once(chapter).namespace))
+            names = dict(run_once(chapter).namespace)
+            with readers_folder(chapter):
+                exec(cell.source, names)
             assert set(capsys.readouterr().out.splitlines()) == {"Right."}
             with readers_folder(chapter), pytest.raises(NotRightYet, match="in the cell above"):
                 Path("cell.py").write_text(code := f"{before.source}\n{cell.source}", "utf-8")

@@ -197,6 +197,11 @@ def test_a_link_stays_a_link_and_a_private_file_private():
     assert "mine" in synced.read_text("utf-8") and synced.stat().st_mode & 0o777 == 0o600
 
 
+def test_a_backward_is_checked_with_the_forward_that_the_notebook_has_not_kept_yet(capsys):
+    sitting(FORWARD, BACKWARD, "check(rnn_cell_backward)")
+    assert capsys.readouterr().out == "Right.\n"
+
+
 def test_a_forward_is_kept_before_its_backward_is_written():
     with pytest.raises(NotRightYet, match="Write rnn_cell_backward first"):
         sitting(FORWARD, "def rnn_cell_backward(ds, c):\n    raise NotImplementedError", KEEP)

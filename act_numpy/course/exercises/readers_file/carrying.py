@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import dedent
 from types import FunctionType
 
+from act_numpy.course.exercises.catalogue import pair_of
 from act_numpy.course.exercises.checking.calling import Names, NotRightYet
 from act_numpy.course.exercises.readers_file.statements import MODULE, Statement, statements_in
 
@@ -50,7 +51,10 @@ def carried(functions: Sequence[FunctionType]) -> dict[str, Statement]:
         if statement.tree and not statement.makes & imported
     ]
     history += [source_of(function) for function in written]
-    return needed_for([function.__name__ for function in written], history)
+    asked = [function.__name__ for function in written]
+    forwards = [pair_of(name)[0] for name in asked]  # a backward function needs its cache
+    needed = needed_for(asked + forwards, history)
+    return {name: text for name, text in needed.items() if name in asked or not text.is_stub}
 
 
 def is_from_my_file(name: str, value: object) -> bool:
