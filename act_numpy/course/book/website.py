@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Collection
 from fnmatch import fnmatch
+from importlib.metadata import distribution
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from act_numpy.files.folders import PathLike, files_under, writable_folder
 from act_numpy.guards.limits import InputError
 
 TOOLS = "sphinx", "myst_parser", "furo", "sphinx_copybutton", "sphinx-mathjax-offline"
+SHIPPED = "furo", "sphinx", "sphinx_copybutton"  # their scripts and styles are in the book
 SITE = Path(__file__).with_name("site")  # Sphinx's settings, and the scripts and styles
 PARTS = {
     "Gradients by hand": ["0[1-3]-*.md"],
@@ -65,7 +67,14 @@ def book_files(install: str, students: bool, settings: Path) -> dict[str, bytes]
         site = Path(folder, "site")
         write_files(book_sources(course_files(install, students)), source)
         run_sphinx(source, site, settings)
-        return {path.relative_to(site).as_posix(): path.read_bytes() for path in files_under(site)}
+        built = {path.relative_to(site).as_posix(): path.read_bytes() for path in files_under(site)}
+    built[".nojekyll"] = b""  # or GitHub Pages leaves out the folder _static
+    return built | {f"_static/licences/{tool}.txt": licence_of(tool) for tool in SHIPPED}
+
+
+def licence_of(tool: str) -> bytes:
+    installed = distribution(tool).files or []
+    return b"\n".join(path.read_binary() for path in installed if path.stem == "LICENSE")
 
 
 def run_sphinx(source: Path, site: Path, settings: Path) -> None:

@@ -74,5 +74,14 @@ def test_a_download_needs_no_other_file(site):
     assert set(re.findall(r"\]\(([^:)#]+)", "\n".join(texts))) <= {"data", "https"}
 
 
-def test_mathjax_comes_with_its_licence(site):
-    assert "Apache License" in (site / "_static/tex-svg.LICENSE.txt").read_text("utf-8")
+@pytest.mark.parametrize(
+    ("place", "words"),
+    [
+        ("tex-svg.LICENSE.txt", "Apache License"),
+        ("licences/furo.txt", "Pradyun Gedam"),
+        ("licences/sphinx.txt", "Sphinx team"),
+        ("licences/sphinx_copybutton.txt", "MIT License"),
+    ],
+)
+def test_the_scripts_and_styles_of_others_come_with_their_licences(site, place, words):
+    assert words in (site / "_static" / place).read_text("utf-8")

@@ -152,6 +152,22 @@ def test_the_carrys_cell_is_in_view_at_every_update(site, page, width, easy_colu
         assert in_view[column], column
 
 
+@pytest.mark.parametrize("height", [560, 664, 844])
+@pytest.mark.parametrize("digits", [14, 60])
+def test_the_last_rows_are_in_view_when_the_adder_has_played(site, page, height, digits):
+    page.set_viewport_size({"width": 390, "height": height})
+    page.clock.install()
+    page.goto((site / "index.html").as_uri())
+    page.get_by_label("second").fill("1")
+    page.get_by_label("first").fill("9" * digits)
+    page.get_by_label("first").press("Enter")
+    page.clock.run_for(40_000)
+    assert "which is right" in page.inner_text(".live .status")
+    for part in "tbody", "tfoot":
+        in_view = page.eval_on_selector_all(f".sheet {part} tr:last-child td", CELLS_IN_VIEW)
+        assert in_view[0], part
+
+
 @pytest.mark.parametrize(
     ("name", "typed"), [("index", "77"), ("04-halting", "0.995"), ("06-ponder-cost", "0.995")]
 )

@@ -1,5 +1,7 @@
 """Every page, as a reader sees it on a phone and on paper."""
 
+import pytest
+
 FAULTS = """async () => {
   await window.MathJax?.startup?.promise;
   document.querySelectorAll("details").forEach((answer) => (answer.open = true));
@@ -7,6 +9,10 @@ FAULTS = """async () => {
   for (const formula of document.querySelectorAll(".math")) {
     const hasError = formula.querySelector("[data-mjx-error], [fill=red]");
     if (hasError || !formula.querySelector("svg")) faults.push(formula.textContent);
+  }
+  for (const formula of document.querySelectorAll(".math mjx-container > svg")) {
+    const isShrunk = formula.getBoundingClientRect().width < formula.width.baseVal.value - 1;
+    if (isShrunk) faults.push(`shrunk: ${formula.parentNode.textContent}`);
   }
   for (const text of document.querySelectorAll("article p")) {
     const prose = text.cloneNode(true);
@@ -52,6 +58,27 @@ def test_a_tap_or_a_key_opens_a_picture(site, page):
     opened.wait_for(state="detached")
     picture.press("Enter")
     assert opened.is_visible()
+
+
+@pytest.mark.parametrize(("side", "sign"), [("::before", "more →"), ("::after", "more ↓")])
+def test_an_opened_picture_has_a_sign_until_its_end(site, page, side, sign):
+    shows = "([box, side, sign]) => getComputedStyle(box, side).content.includes(sign)"
+    page.set_viewport_size({"width": 390, "height": 200})
+    page.goto((site / "08-training-on-parity.html").as_uri())
+    page.locator("article img[src$='08-sick.png']").tap()
+    dialog = page.wait_for_selector("dialog")
+    page.wait_for_function(shows, arg=[dialog, side, sign])
+    dialog.evaluate("box => box.scrollTo(box.scrollWidth, box.scrollHeight)")
+    page.wait_for_function(f"all => !({shows})(all)", arg=[dialog, side, sign])
+
+
+@pytest.mark.parametrize("start", ["index.html", "docs/lab.html"])
+def test_the_menu_leads_to_the_setup(site, page, start):
+    page.goto((site / start).as_uri())
+    page.locator(".mobile-header .nav-overlay-icon").tap()
+    page.locator(".sidebar-tree").get_by_role("link", name="Setup", exact=True).tap()
+    assert "pip install" in page.inner_text(":target")
+    assert not page.locator("#__navigation").is_checked()
 
 
 def test_the_copy_button_takes_a_command_without_its_prompt_and_output(site, page):

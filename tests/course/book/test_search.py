@@ -31,7 +31,11 @@ def search(page, address, query):
         ("Wh", "The layer that makes h"),
         ("halting_distribution_backward", "def halting_distribution_backward("),
         ("2510.25741", "Ouro"),
-        ("arXiv:2510.25741", "Ouro"),
+        ("arXiv 2510.25741", "Ouro"),
+        ("install", "python3 -m venv"),
+        ("set up", "python3 -m venv"),
+        ("logits", "An output before"),
+        ("think_forward()", "def think_forward("),
     ],
 )
 def test_the_first_result_opens_at_the_definition(site, page, query, place):
@@ -65,11 +69,48 @@ def test_every_term_symbol_function_and_paper_has_its_place_in_the_first_three(s
     assert missed == []
 
 
-def test_a_served_book_shows_excerpts(site, page):
-    def serve(route):
+def test_other_ways_to_type_a_name_find_the_same_place(site, page):
+    meant = {
+        "batches": "batch",
+        "hidden unit": "hidden units",
+        "gradient checking": "gradient check",
+        "known mistakes": "known mistake",
+        "the remainder": "remainder",
+        "a submission": "submission",
+        "What is a reference solution?": "reference solution",
+        "the a": "a",
+        "back-propagation": "backpropagation",
+        "act.check_gradients(forward, backward, inputs)": "check_gradients",
+        "Installation": "setup",
+        "setting up": "setup",
+    }
+    meant |= {f"{name}()": name for name in REFERENCE}
+    search(page, site.as_uri(), "overthinking")
+    expected = [places[0] for places in page.evaluate(FIRST_THREE, list(meant.values()))]
+    found = [places[0] for places in page.evaluate(FIRST_THREE, list(meant))]
+    assert found == expected
+    assert all("#" in place for place in found)
+
+
+def serve(site, page):
+    def answer(route):
         route.fulfill(path=site / urlsplit(route.request.url).path.lstrip("/"))
 
-    page.route("http://book.test/**", serve)
-    first = search(page, "http://book.test", "remainder").first
+    page.route("http://book.test/**", answer)
+    return "http://book.test"
+
+
+def test_an_excerpt_has_symbols_and_no_tex(site, page):
+    results = search(page, serve(site, page), "time penalty")
+    results.locator(".context").nth(results.count() - 1).wait_for()
+    excerpts = " ".join(results.locator(".context").all_inner_texts())
+    assert re.findall(r"\\.*|\^\{.*|&\w+;", excerpts) == []
+
+    html = r'<p role="main"><i class="math">\(\tau < 1\)</i>, <i class="math">\[\frac12\]</i></p>'
+    assert page.evaluate("html => Search.htmlToText(html)", html) == "τ < 1, …"
+
+
+def test_a_served_book_shows_excerpts(site, page):
+    first = search(page, serve(site, page), "remainder").first
     assert first.get_by_role("link").inner_text() == "Glossary > remainder, R"
     assert "What is left of the budget" in first.locator(".context").inner_text()

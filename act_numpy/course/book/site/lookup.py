@@ -1,7 +1,8 @@
-"""Tell Sphinx's search where things are defined. It puts such index entries first."""
+"""Help a reader to look things up: index entries, which the search puts first, and the menu."""
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
@@ -11,6 +12,7 @@ import act_numpy
 from act_numpy import plots
 
 Places = Iterator[tuple[str, str]]  # what a reader might type, and the id of its place
+NAMES_OF_SETUP = "setup", "install", "pip install", "getting started"
 
 
 def id_of(node: nodes.Element, page: nodes.document) -> str:
@@ -26,7 +28,6 @@ def terms(page: nodes.document) -> Places:
     for heading in page.findall(nodes.title):
         for name in heading.astext().split(", "):
             yield name, id_of(heading.parent, page)
-            yield name.replace("_", ""), id_of(heading.parent, page)  # W_h is printed as Wh
 
 
 def functions(page: nodes.document) -> Places:
@@ -52,14 +53,16 @@ def papers(page: nodes.document) -> Places:
     """The search of the full text skips numbers."""
     for paragraph in page.findall(nodes.paragraph):
         for number in re.findall(r"\b[12]\d[01]\d\.\d{5}\b", paragraph.astext()):
-            for name in number, f"arXiv:{number}", f"arXiv {number}":
+            for name in number, f"arXiv:{number}":
                 yield name, id_of(paragraph, page)
 
 
 def add_entries(app: Sphinx, page: nodes.document) -> None:
     name = app.env.docname
     places = list(papers(page))
-    if name == "glossary":
+    if name == "index":
+        places += [(typed, "setup") for typed in NAMES_OF_SETUP]
+    elif name == "glossary":
         places += terms(page)
     elif name == "docs/library":
         places += public_names(page)
@@ -68,5 +71,15 @@ def add_entries(app: Sphinx, page: nodes.document) -> None:
     page += addnodes.index(entries=[("single", typed, at, "main", None) for typed, at in places])
 
 
+def add_setup_to_menu(
+    app: Sphinx, name: str, template: str, context: dict[str, Any], page: nodes.document | None
+) -> None:
+    """Sphinx's menu lists whole pages, and Setup is a section of the first."""
+    link = f'<a class="reference" href="{context["content_root"]}index.html#setup">Setup</a>'
+    menu = context["furo_navigation_tree"]
+    context["furo_navigation_tree"] = f'<ul><li class="toctree-l1">{link}</li></ul>{menu}'
+
+
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", add_entries)
+    app.connect("html-page-context", add_setup_to_menu, priority=600)  # after Furo has made it

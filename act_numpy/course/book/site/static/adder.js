@@ -147,9 +147,9 @@ function adderFigure(weights, whose = "the network of chapter 9") {
 
   function show(count) {
     updates = count;
+    status.textContent = sumStatus(solved, updates); // first, since the sheet gets the room it leaves
     sheet.replaceChildren(sumTable(solved, updates));
     followCarry(sheet, carryColumn(solved, updates));
-    status.textContent = sumStatus(solved, updates);
     if (updates === solved.history.length) pause();
   }
 

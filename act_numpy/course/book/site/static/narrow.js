@@ -1,4 +1,4 @@
-// For what is wider than the screen: a sign on a box that scrolls, and pictures that open.
+// For a narrow screen: a sign on a box that scrolls, pictures that open, and a menu that closes.
 
 const BOXES = "article :is(pre, .table-wrapper, .math-wrapper, .sheet)";
 
@@ -11,11 +11,19 @@ function markAllThatAreCut() {
   document.querySelectorAll(BOXES).forEach(markIfCut);
 }
 
+function markPictureIfCut(dialog) {
+  markIfCut(dialog);
+  const hidden = dialog.scrollHeight - dialog.clientHeight - dialog.scrollTop;
+  dialog.classList.toggle("cut-below", hidden > 2);
+}
+
 function openPicture({ src, alt }) {
   const close = element("button", { type: "button" }, "Close");
   const dialog = element("dialog", { className: "picture" }, close, element("img", { src, alt }));
   dialog.onclick = () => dialog.close();
   dialog.onclose = () => dialog.remove();
+  dialog.onscroll = () => markPictureIfCut(dialog);
+  new ResizeObserver(() => markPictureIfCut(dialog)).observe(dialog);
   document.body.append(dialog);
   dialog.showModal();
 }
@@ -30,6 +38,10 @@ document.addEventListener("DOMContentLoaded", () => {
       openPicture(picture);
     };
   }
+  // The menu's first link, Setup, may lead to the same page, and the menu would stay in front of it.
+  document.querySelector(".sidebar-tree a").onclick = () => {
+    document.getElementById("__navigation").checked = false;
+  };
   const article = document.querySelector("article");
   article.addEventListener("scroll", markAllThatAreCut, { capture: true });
   // The article changes size when the phone is turned, a formula is typeset or an answer is opened.
