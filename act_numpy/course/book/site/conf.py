@@ -24,8 +24,10 @@ html_title = project
 html_copy_source = False
 html_show_copyright = False
 html_use_index = False
-html_css_files = ["book.css"]
+html_css_files = ["book.css", "backward.css"]
 html_js_files = ["live.js", "halting.js", "adder-weights.js", "adder.js", "sliders.js"]
+html_js_files += ["one-unit.js", "backward-terms.js", "backward-picture.js"]
+html_js_files += ["backward-check.js", "backward.js"]
 html_js_files += ["narrow.js", "search.js"]
 
 # This one file of MathJax has its fonts inside it, so the formulas need no network.
