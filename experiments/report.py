@@ -21,14 +21,14 @@ Seeds = list[Record]
 GRAVES = {  # the errors that the paper reports, with one update and with ACT
     "parity": ("almost 40%", "below 5%"),
     "logic": ("about 20%", "about 0%"),
-    "addition": ("only plotted", "0%"),
+    "addition": ("no number given", "0%"),
     "sort": ("about 12%", "about 6%"),
 }
-SIZES = {  # ours, from a run's settings, with the paper's in brackets
-    "parity": "{bits} bits (64), {units} units (128)",
-    "logic": "{vectors} vectors (10), {units} units (128)",
-    "addition": "{numbers} numbers (5) of {digits} digits (5), {units} units (512)",
-    "sort": "{length} numbers (15), {units} units (512)",
+SIZES = {  # ours, from a run's settings, and the paper's
+    "parity": ("{bits} bits, {units} units", "64 bits, 128 units"),
+    "logic": ("{vectors} steps, {units} units", "10 steps, 128 units"),
+    "addition": ("{numbers} numbers of {digits} digits, {units} units", "5 of 5, 512 units"),
+    "sort": ("{length} numbers, {units} units", "15 numbers, 512 units"),
 }
 
 
@@ -104,22 +104,22 @@ def overview() -> str:
 def size(task: str) -> str:
     settings = Settings(**course(task)["act"][0]["settings"])
     sizes = asdict(TASKS[task](**settings.task_options))
-    return SIZES[task].format(units=settings.hidden_size, **sizes)
+    return SIZES[task][0].format(units=settings.hidden_size, **sizes)
 
 
 def beside_the_paper() -> str:
     """The README's table."""
     papers = ["paper: one update", "paper: ACT"]
     ours = ["here: one update", "here: ACT", "here: fixed updates"]
-    rows = [["task", *papers, *ours, "our size (the paper's)"]]
+    rows = [["task", *papers, *ours, "our size", "the paper's size"]]
     for task in PAPER_TASKS:
         models = course(task)
         one = percent(middle(models["one"], "sequence_error"))
         act = percent(middle(models["act"], "sequence_error"))
         fixed = percent(middle(models["repeat"], "sequence_error"))
         repeats = models["repeat"][0]["settings"]["repeats"]
-        errors = [f"{one}%", f"**{act}%**", f"{fixed}% ({repeats} updates)"]
-        rows.append([task, *GRAVES[task], *errors, size(task)])
+        errors = [f"{one}%", f"{act}%", f"{fixed}% ({repeats} updates)"]
+        rows.append([task, *GRAVES[task], *errors, size(task), SIZES[task][1]])
     return markdown(*rows)
 
 
