@@ -1,11 +1,14 @@
 """The pictures whose drawing code would only distract in a chapter."""
 
+from collections import defaultdict
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import act_numpy as act
 from act_numpy import plots
+from act_numpy.course.exercises.reference import right_functions
 
 Point = tuple[float, float]
 BLUE = "#CFE6F5"
@@ -171,6 +174,29 @@ def jump() -> Figure:
     return figure
 
 
+def loss_against_bias() -> Figure:
+    """Of chapter 7's problem, with one line for each pair of N."""
+    step_forward = right_functions()["step_forward"]
+    pieces = defaultdict(list)
+    for b_h in np.linspace(0.2, 2, 600):
+        w = {"W_x": 0.4, "b": -0.2, "W_s": 0.6, "W_h": -2.0, "b_h": b_h}
+        s_1, rho_1, records_1 = step_forward(w, 2, 0)
+        s_2, rho_2, records_2 = step_forward(w, -1, s_1)
+        y = 1.5 * s_2 + 0.2
+        loss = 0.5 * (y - 1.2) ** 2 + 0.1 * (rho_1 + rho_2)
+        pieces[len(records_1), len(records_2)].append((b_h, loss))
+
+    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
+    ax = figure.subplots()
+    for (first, second), points in pieces.items():
+        ax.plot(*np.transpose(points), linewidth=2.5, label=f"$N = {first}$, then ${second}$")
+    ax.axvline(0.8, color="grey", linestyle=":", label="the chapter's $b_h$")
+    ax.set_xlabel("$b_h$", size=13)
+    ax.set_ylabel("loss $L$", size=13)
+    ax.legend()
+    return figure
+
+
 def of_update(symbol: str, n: int | str) -> str:
     return f"{symbol}^{{({n})}}"
 
@@ -261,6 +287,7 @@ DIAGRAMS = {
     "figures/06-jump.png": jump,
     "figures/07-one-step.png": one_step,
     "figures/07-backward.png": backward_step,
+    "figures/07-jumps.png": loss_against_bias,
     "figures/09-columns.png": columns,
     "figures/11-lstm.png": lstm_cell,
 }

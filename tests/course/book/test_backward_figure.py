@@ -204,5 +204,5 @@ def test_on_a_phone_the_slider_stays_under_the_finger(figure):
 def test_it_comes_after_the_pen_work_and_the_first_picture_stays(figure, page):
     pen_work = page.locator("details", has_text="Step 1, backward")
     assert figure.bounding_box()["y"] > pen_work.bounding_box()["y"]
-    stills = page.locator("img[src$='07-backward.png']").all()
+    stills = page.locator("img[src$='07-backward.png'], img[src$='07-jumps.png']").all()
     assert [still.is_visible() for still in stills] == [True, False]

@@ -52,8 +52,4 @@ function backwardFigure() {
   ];
 }
 
-// The chapter shows this picture twice. The first stays still, since the reader has yet to work the numbers.
-document.addEventListener("DOMContentLoaded", () => {
-  const [, second] = document.querySelectorAll('img[src$="/07-backward.png"]');
-  second?.before(element("div", { className: "live backward" }, ...backwardFigure()));
-});
+inPlaceOf("07-jumps.png", () => [element("div", { className: "backward" }, ...backwardFigure())]);
