@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
@@ -81,6 +81,8 @@ class Exercise:
     chapter: int = 0
     forward_is_given: bool = False  # the reader writes only the backward function
     source: str = ""  # the code that has the right forward function, if no chapter has it
+    lean_on: Case = field(default_factory=dict)  # here forward must leave halted rows out
+    starts_from: Sequence[str] = ()  # for each function, an earlier one that the reader may edit
 
     @cached_property
     def calls(self) -> list[Call]:

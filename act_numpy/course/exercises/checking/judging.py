@@ -14,6 +14,7 @@ from act_numpy.course.exercises.checking.trials import (
     outcome,
     trials_of,
 )
+from act_numpy.course.exercises.checking.work import wasted_work
 from act_numpy.course.exercises.form import Call, Exercise
 from act_numpy.course.exercises.reference import right_functions
 
@@ -27,6 +28,8 @@ def faults_in(exercise: Exercise, names: Names, strict: bool = False) -> dict[st
     if not exercise.forward_is_given:
         trials = trials_of(exercise, forward)
         faults[forward.function] = fault_on(trials, exercise, forward, names, strict)
+    if exercise.lean_on and not faults[forward.function]:
+        faults[forward.function] = wasted_work(exercise, names)
     for backward in others:
         before = faults.get(forward.function, "")
         faults[backward.function] = backward_fault(exercise, names, strict, before)

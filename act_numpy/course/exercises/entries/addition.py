@@ -15,6 +15,10 @@ SUMS: list[Case] = [
     SUM | {"w": RACER | STEADY, "M": 4},
     SUM | {"w": RACER | {"b_y": 9 * np.eye(10)[0]}, "M": 4},  # every digit is 0 at once
 ]
+MOSTLY_EASY = {  # 24 more columns, which halt after two updates while one goes on to 14
+    "top": np.array(SUM["top"] + 24 * [0]),
+    "bottom": np.array(SUM["bottom"] + 24 * [1]),
+}
 
 EXERCISES = [
     Exercise(
@@ -59,6 +63,7 @@ EXERCISES = [
         points=8,
         forward="(states, h), cache = ripple_forward(w, x, M)",
         backward="dw = ripple_backward(dstates, dh, cache)",
+        starts_from=["think_forward", "think_backward"],
         cases=[
             *({"w": ADDER, "x": X, "M": M} for M in (2, 12, 1)),
             {"w": ADDER | STEADY, "x": X, "M": 4},
@@ -126,6 +131,7 @@ EXERCISES = [
         points=10,
         forward="y, N = add_by_halting(w, top, bottom, M)",
         cases=SUMS,
+        lean_on=MOSTLY_EASY | {"w": WAVES, "M": 20},
         slips=[
             Slip("Which column is on the right of column c?", "running + 1", "running - 1"),
             Slip("What is the last update's p, when the cap ends the step?", " | (n == M)", ""),
