@@ -22,6 +22,9 @@ def described(
     questions: list[str],
 ) -> str:
     """name: the first result that is wrong. questions: those of the mistakes that it looks like"""
+    if not exercise.chapter:  # a lecturer's cases, and their right results, stay private
+        verdict = str(yours) if isinstance(yours, Fault) else f"{name} is wrong"
+        return "\n".join([*questions, verdict])
     is_backward = call is not exercise.calls[0]
     if isinstance(yours, Fault):
         lines = [str(yours)]
