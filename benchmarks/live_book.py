@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from act_numpy.course.book.chapters import chapter_files
 from act_numpy.course.book.live.cells import PageCell, cells_of, file_sections
 from act_numpy.course.book.live.sections import drafts_from
-from act_numpy.course.exercises.catalogue import MAIN_PATH
+from act_numpy.course.exercises.catalogue import LIVE_CHAPTERS
 from act_numpy.course.exercises.reference import SOURCE
 
 if TYPE_CHECKING:
@@ -84,5 +84,5 @@ if __name__ == "__main__":
         print("Chromium", chromium.version)
         page = chromium.new_page()
         page.set_default_timeout(MOST_MILLISECONDS)
-        for chapter in list(map(int, sys.argv[2:])) or MAIN_PATH:
+        for chapter in list(map(int, sys.argv[2:])) or LIVE_CHAPTERS:
             take_chapter(page, address, chapter, chromium.new_browser_cdp_session())

@@ -12,7 +12,7 @@ def add(commands: Commands) -> None:
     parser = add_command(commands, "tutorials", "write the course, as files or as a book", run)
     parser.add_argument("folder", metavar="DIR", help="nothing in it is overwritten")
     parser.add_argument("--html", action="store_true", help="as a book, to read in a browser")
-    does = "with --html: the main path runs in the browser. Needs npm"
+    does = "with --html: chapters 1 to 11 run in the browser. Needs npm"
     parser.add_argument("--live", action="store_true", help=does)
     does = "leave out the teaching guide, slides, worked notebooks and other files for lecturers"
     parser.add_argument("--students", action="store_true", help=does)

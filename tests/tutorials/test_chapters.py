@@ -11,7 +11,7 @@ import pytest
 from act_numpy.course.book.chapters import BLOCK, blocks_of
 from act_numpy.course.book.live import figures
 from act_numpy.course.exercises.catalogue import EXERCISES as CATALOGUE
-from act_numpy.course.exercises.catalogue import MAIN_PATH
+from act_numpy.course.exercises.catalogue import LIVE_CHAPTERS
 from act_numpy.course.exercises.checking.calling import NotRightYet
 from act_numpy.course.exercises.readers_file.statements import by_name, statements_in
 from tests.tutorials.drawn import assert_same
@@ -158,7 +158,8 @@ def test_every_picture_is_made_by_a_block_or_is_a_diagram():
 
 
 def draws_in_the_live_book(chapter):
-    return number(chapter) in MAIN_PATH and any(block["picture"] for block in blocks_of(chapter))
+    draws = any(block["picture"] for block in blocks_of(chapter))
+    return draws and number(chapter) in LIVE_CHAPTERS
 
 
 @running(filter(draws_in_the_live_book, find_chapters()))

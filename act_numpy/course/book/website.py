@@ -24,7 +24,8 @@ PARTS = {
     "Gradients by hand": ["0[1-3]-*.md"],
     "ACT": ["0[4-8]-*.md"],
     "Where it pays": ["09-*.md", "10-*.md", "grid-project.md"],
-    "Further, in any order": ["1[1-9]-*.md"],
+    "The paper's ending": ["11-*.md"],
+    "Further, in any order": ["1[2-9]-*.md"],
     "Looking up": ["glossary.md"],
     "Practice": ["docs/by-hand.md", "docs/lab.md", "find-the-bug.md"],
     "Teaching": [

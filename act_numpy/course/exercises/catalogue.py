@@ -17,6 +17,7 @@ from act_numpy.course.exercises.form import Exercise
 from act_numpy.guards.limits import InputError
 
 MAIN_PATH = range(1, 11)  # its chapters
+LIVE_CHAPTERS = range(1, 12)  # those that run in the live book
 
 
 def exercises_in(path: Path) -> list[Exercise]:

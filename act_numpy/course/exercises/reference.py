@@ -27,6 +27,15 @@ def kept_up_to(chapter: int) -> list[str]:
     return [name for number in BY_CHAPTER if number <= chapter for name in BY_CHAPTER[number]]
 
 
+def built_on(chapter: int) -> list[str]:
+    """The earlier chapters' functions that this one may use. Chapter 11 goes on from chapter 8."""
+    return kept_up_to(8 if chapter == 11 else chapter - 1)
+
+
+def usable_in(chapter: int) -> list[str]:
+    return [*built_on(chapter), *BY_CHAPTER.get(chapter, ())]
+
+
 @cache
 def right_functions(code: str = SOURCE) -> dict[str, Any]:
     """code: the course's solutions, or a lecturer's file of exercises"""

@@ -729,6 +729,82 @@ def lstm_carry(p, outs, memories):
     return p @ outs, p @ memories
 
 
+def sequence_forward(w, x, mask, M):
+    """x: (T, B, inputs), mask: (T, B) -> (y: (T, B, outputs), rho: (T, B), N: (T, B)), cache.
+    w has W_x, b, W_s, W_h, b_h, W_y and b_y. The last column of W_x belongs to the flag.
+    At a padded step, y, rho and N are 0."""
+    T, B = mask.shape
+    H = w["W_s"].shape[1]
+    y = np.zeros((T, B, len(w["b_y"])))
+    rho = np.zeros((T, B))
+    N = np.zeros((T, B), int)
+    carried = np.zeros((B, 2 * H))
+    steps = []
+    for t, real in enumerate(mask):
+        u, input_cache = linear_forward(x[t, real], w["W_x"][:, :-1], w["b"])
+        s = carried[real]
+        spent = np.zeros(len(s))
+        states = []
+        hs = []
+        updates = []
+        for n in range(M):
+            flag = 1 if n == 0 else 0
+            s, cell_cache = lstm_cell_forward(u + flag * w["W_x"][:, -1], s, w["W_s"])
+            h, unit_cache = halting_unit_forward(s[:, :H], w["W_h"], w["b_h"])
+            states.append(s)
+            hs.append(h)
+            updates.append((cell_cache, unit_cache))
+            spent += h
+            if has_halted(spent).all():
+                break
+        (p, R, N[t, real]), halting_cache = batch_halting_forward(np.array(hs))
+        mean, mean_cache = mean_field_forward(p, np.array(states))
+        y[t, real], readout_cache = linear_forward(mean[:, :H], w["W_y"], w["b_y"])
+        rho[t, real] = N[t, real] + R
+        carried[real] = mean
+        steps.append((input_cache, updates, halting_cache, mean_cache, readout_cache))
+    return (y, rho, N), (w, mask, steps)
+
+
+def sequence_backward(dy, drho, cache):
+    """dy: (T, B, outputs), drho: one number for all the real steps
+    -> dw, which has a gradient for each key of w"""
+    w, mask, steps = cache
+    T, B = mask.shape
+    H = w["W_s"].shape[1]
+    dw = {name: np.zeros_like(w[name]) for name in w}
+    dcarried = np.zeros((B, 2 * H))
+    for t in reversed(range(T)):
+        real = mask[t]
+        input_cache, updates, halting_cache, mean_cache, readout_cache = steps[t]
+        from_readout, dW_y, db_y = linear_backward(dy[t, real], readout_cache)
+        dmean = dcarried[real]
+        dmean[:, :H] += from_readout
+        dp, dstates = mean_field_backward(dmean, mean_cache)
+        dh = batch_halting_backward(dp, drho, halting_cache)
+        du = 0
+        from_next = 0
+        for n in reversed(range(len(updates))):
+            cell_cache, unit_cache = updates[n]
+            from_halting, dW_h, db_h = halting_unit_backward(dh[n], unit_cache)
+            ds = dstates[n] + from_next
+            ds[:, :H] += from_halting
+            du_here, from_next, dW_s = lstm_cell_backward(ds, cell_cache)
+            du += du_here
+            dw["W_s"] += dW_s
+            dw["W_h"] += dW_h
+            dw["b_h"] += db_h
+        # That loop ended at the first update, which read the flag and the carried state.
+        dw["W_x"][:, -1] += du_here.sum(axis=0)
+        dcarried[real] = from_next
+        _, dW_x, db = linear_backward(du, input_cache)
+        dw["W_x"][:, :-1] += dW_x
+        dw["b"] += db
+        dw["W_y"] += dW_y
+        dw["b_y"] += db_y
+    return dw
+
+
 # Chapter 12
 
 

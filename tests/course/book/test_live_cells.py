@@ -11,7 +11,7 @@ from act_numpy.course.book.live.cells import PageCell, cells_of, file_sections
 from act_numpy.course.book.live.page import MOST_AT_ONCE, MOST_PRINTED, Page
 from act_numpy.course.book.live.sections import KEPT, REST, drafts_from, migrated
 from act_numpy.course.book.live.worker import Worker
-from act_numpy.course.exercises.catalogue import EXERCISES, MAIN_PATH
+from act_numpy.course.exercises.catalogue import EXERCISES, LIVE_CHAPTERS
 from act_numpy.course.exercises.readers_file.statements import LABEL, by_name, statements_in
 from act_numpy.course.exercises.reference import REFERENCE, SOURCE, kept_up_to
 from tests.course.exercises.readers_files import FILES
@@ -100,22 +100,23 @@ def chapter(number):
 # The file
 
 
-def test_the_editors_hold_all_that_the_main_path_keeps_with_the_exercises_as_stubs():
+def test_the_editors_hold_all_that_the_chapters_keep_with_the_exercises_as_stubs():
     made = by_name(statements_in(joined({})))
-    assert list(made) == ["np", *kept_up_to(MAIN_PATH[-1])]
-    exercises = [name for e in EXERCISES if e.chapter in MAIN_PATH for name in e.functions]
+    kept = [name for name in kept_up_to(LIVE_CHAPTERS[-1]) if name != "sigmoid"]
+    assert list(made) == ["np", *kept]
+    exercises = [name for e in EXERCISES if e.chapter in LIVE_CHAPTERS for name in e.functions]
     assert {name for name in made if made[name].is_stub} == set(exercises)
 
 
 def test_no_two_cells_share_a_key_and_a_changed_cell_gets_a_new_one():
-    cells = [cell for number in MAIN_PATH for cell in cells_of(number)]
+    cells = [cell for number in LIVE_CHAPTERS for cell in cells_of(number)]
     assert len({cell.key for cell in cells}) == len(cells)
     assert cells_of(1)[-1].key == "1-0" and LINEAR in ANSWERS  # as every release has stored them
 
 
 def test_right_answers_in_the_editors_earn_every_point():
     scores = Tab().ask("marks", file=joined(ANSWERS))
-    assert sum(scores.values()) == sum(e.points for e in EXERCISES if e.chapter in MAIN_PATH)
+    assert sum(scores.values()) == sum(e.points for e in EXERCISES if e.chapter in LIVE_CHAPTERS)
 
 
 @pytest.mark.parametrize("text", ["", "def linear_froward(x, W, b):\n    return x"])
@@ -143,10 +144,10 @@ def test_a_download_loads_into_the_same_editors_finished_or_not():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_function_from_a_notebook_comes_to_its_editor_with_its_helpers(encoding):
     own = "TWO = 2  # τ\ndef running_parity(x):\n    return mod(np.cumsum(x == 1), TWO) * (x != 0)"
-    text = f"from operator import mod\n{own}\n{REFERENCE['lstm_carry'].text}\n"
+    text = f"from operator import mod\n{own}\n{REFERENCE['bits_for'].text}\n"
     tab = Tab()
     tab.drafts = tab.read(text.replace("\n", "\r\n").encode(encoding))
-    assert tab.drafts["running_parity"] == own and "def lstm_carry" in tab.drafts[REST]
+    assert tab.drafts["running_parity"] == own and "def bits_for" in tab.drafts[REST]
     assert tab.check("running_parity", own) == "Right."
 
 
@@ -268,7 +269,24 @@ def test_a_later_cell_names_the_readers_exercise_that_fails():
     assert "not right yet: halting_distribution_backward (chapter 4)" in tab.run(1)
 
 
-@pytest.mark.parametrize("number", MAIN_PATH)
+def test_chapter_11_asks_nothing_of_chapters_9_and_10():
+    tab = chapter(11)
+    others = {cell.key for number in (9, 10) for cell in cells_of(number)}
+    tab.drafts = {key: text for key, text in ANSWERS.items() if key not in others}
+    tab.drafts["add_by_watching"] = "def add_by_watching(w, top, bottom, M): return 0, 0"
+    assert tab.run(-1, "1") == "1\n"
+    earlier = chapter(10)
+    earlier.drafts = tab.drafts
+    assert "add_by_watching (chapter 10)" in earlier.run(-1, "1")
+
+
+def test_the_lstms_sigmoid_leaves_a_readers_own_alone():
+    tab = chapter(11)
+    tab.drafts["running_parity"] = "def sigmoid(z, slope=False): return 7"
+    assert tab.run(-1, "import my_act; print(my_act.sigmoid(0))").endswith("7\n")
+
+
+@pytest.mark.parametrize("number", LIVE_CHAPTERS)
 def test_a_reader_who_has_written_and_trained_nothing_can_use_the_last_cell(number):
     names = [name for cell in cells_of(number) for name in cell.functions]
     tab = chapter(number)

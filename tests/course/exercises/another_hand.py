@@ -1,4 +1,4 @@
-"""The main path and exercises 7, 9 and 10, in a style unlike the chapters'.
+"""The main path and exercises 7, 9, 10 and 36, in a style unlike the chapters'.
 
 It is also the solution to exercises 9 and 10. The wheel does not contain it.
 """
@@ -322,6 +322,61 @@ def add_by_watching(w, top, bottom, M):
 
 def lstm_carry(p, outs, memories):
     return mean_field_forward(p, outs)[0], mean_field_forward(p, memories)[0]
+
+
+def sequence_forward(w, x, mask, M):
+    """One example at a time, on one tape. The flag is an input, and the LSTM is written out."""
+    y = numpy.zeros((*mask.shape, len(w["W_y"])))
+    rho, N = numpy.zeros((2, *mask.shape))
+    tape = []
+    for row, length in enumerate(mask.sum(0)):
+        mean = numpy.zeros((2, w["W_h"].size))
+        for t in range(length):
+            state, mean, left, made = mean, 0, 1, []
+            while left:
+                seen = numpy.append(x[t, row], not made)
+                z = (w["W_x"] @ seen + w["b"] + w["W_s"] @ state[0]).reshape(4, -1)
+                i, f, g, o = gates = logistic(z[0]), logistic(z[1]), tanh(z[2]), logistic(z[3])
+                c = f * state[1] + i * g
+                old, state = state, numpy.array([o * tanh(c), c])
+                h = logistic(w["W_h"][0] @ state[0] + w["b_h"][0])
+                share = left if left - h <= SLACK or len(made) + 1 == M else h
+                made.append((seen, old, gates, state, share))
+                mean += share * state
+                left -= share
+            y[t, row] = w["W_y"] @ mean[0] + w["b_y"]
+            N[t, row] = len(made)
+            rho[t, row] = len(made) + share
+            tape.append((t, row, made, mean))
+    return (y, rho, N), (w, tape)
+
+
+def sequence_backward(dy, drho, memo):
+    w, tape = memo
+    dw = {name: 0 * w[name] for name in w}
+    later = 0
+    for t, row, made, mean in tape[::-1]:
+        dw["W_y"] += numpy.outer(dy[t, row], mean[0])
+        dw["b_y"] += dy[t, row]
+        dmean = later + numpy.outer([1, 0], dy[t, row] @ w["W_y"])
+        last = made[-1][3]
+        later = 0
+        for seen, old, (i, f, g, o), state, share in made[::-1]:
+            da = (numpy.sum(dmean * (state - last)) - drho) * share * (1 - share)
+            da *= state is not last
+            dout, dc = share * dmean + later + numpy.outer([da, 0], w["W_h"])
+            dc += dout * o * (1 - tanh(state[1]) ** 2)
+            written = dc * g * i * (1 - i), dc * old[1] * f * (1 - f), dc * i * (1 - g * g)
+            dz = numpy.append(written, dout * state[0] * (1 - o))
+            later = numpy.array([dz @ w["W_s"], dc * f])
+            dw["W_h"] += da * state[0]
+            dw["b_h"] += da
+            dw["W_x"] += numpy.outer(dz, seen)
+            dw["W_s"] += numpy.outer(dz, old[0])
+            dw["b"] += dz
+        if t == 0:
+            later = 0
+    return dw
 
 
 def rescaled_forward(h, N):

@@ -42,7 +42,7 @@ def test_ours_is_right_even_when_strict(exercise):
     assert not any(faults_in(exercise, OURS, strict=True).values())
 
 
-@each([e for e in EXERCISES if e.chapter in MAIN_PATH or e.number <= 10])
+@each([e for e in EXERCISES if e.chapter in MAIN_PATH or e.number in (7, 9, 10, 36)])
 def test_another_style_is_right_even_when_strict(exercise):
     names = runpy.run_path(str(ANOTHER_HAND), run_name="my_act")
     assert faults_in(exercise, names, strict=True) == dict.fromkeys(exercise.functions, "")
@@ -55,6 +55,22 @@ def test_our_halting_is_the_librarys_on_every_case():
         (p, R), N = OURS["halting_distribution_forward"](*arguments)
         library, _ = act.halting_distribution_forward(*arguments)
         assert np.allclose([*p, R, N], [*library.p, library.remainder, library.n_updates])
+
+
+@pytest.mark.parametrize("case", EXERCISE_OF["sequence_forward"].cases)
+def test_our_sequence_is_the_librarys_network(case):
+    w, x, mask, M = (case[name] for name in ("w", "x", "mask", "M"))
+    outputs, H = w["W_y"].shape
+    network = act.Network("lstm", x.shape[2], H, outputs, act.ACT(max_updates=M))
+    out, library_cache = network.forward(w, x, mask)
+    (y, rho, N), cache = OURS["sequence_forward"](w, x, mask, M)
+    assert np.allclose(y, out.y) and np.allclose(rho, out.ponder)
+    assert np.array_equal(N, out.n_updates)
+
+    dy = np.random.default_rng(0).normal(size=y.shape)
+    dw = OURS["sequence_backward"](dy, 0.3, cache)
+    library_dw = network.backward(dy, np.full(mask.shape, 0.3), library_cache)
+    assert [name for name in w if not np.allclose(dw[name], library_dw[name])] == []
 
 
 @each(EXERCISES)
@@ -74,6 +90,8 @@ SAME_FUNCTION = re.compile(
     r"step_forward, for: M ->"  # the loop ends at n == M anyway
     r"|step_backward, h: .* -> record\['p'\]"  # p is h wherever dh is not 0
     r"|add_by_halting, break:"  # with no column running, further updates change nothing
+    r"|sequence_forward, (break:|spent:)"  # updates after the halt get p = 0
+    r"|sequence_forward, (H: w.'W_s'. -> w.'W_[hy]'|y: w.'b_y'. -> w.'W_y')"  # the same size
     r"|dremainder: ponder_cache ->"  # that cache is empty
     r"|for: caches -> (dstates|dh)$|B: x -> targets$|C: top -> bottom$"  # they are as long
     r"|cost_forward, n: h -> losses$|cost_backward, C: p -> costs$"  # they have one shape

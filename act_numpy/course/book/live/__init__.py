@@ -1,1 +1,1 @@
-"""The main path in a browser. building.py makes the site, and worker.py is what runs in it."""
+"""The course in a browser. building.py makes the site, and worker.py is what runs in it."""

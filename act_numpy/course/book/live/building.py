@@ -1,4 +1,4 @@
-"""The live book: the plain one, and with it Python, this package and the cells of the main path."""
+"""The live book: the plain one, and with it Python, this package and the chapters' cells."""
 
 import hashlib
 import io
@@ -18,7 +18,7 @@ from act_numpy.course.book.delivery import (
 from act_numpy.course.book.live.cells import cells_of, file_sections
 from act_numpy.course.book.live.parts import fetch_parts, find_npm
 from act_numpy.course.book.website import SITE, book_files, require_tools
-from act_numpy.course.exercises.catalogue import EXERCISES, MAIN_PATH
+from act_numpy.course.exercises.catalogue import EXERCISES, LIVE_CHAPTERS
 from act_numpy.files.folders import PathLike, files_under, writable_folder
 
 LIVE = SITE / "live"
@@ -80,7 +80,7 @@ def course(parts: dict[str, bytes], version: str) -> dict[str, Any]:
             "cells": [asdict(cell) for cell in cells_of(number)],
         }
         for number, path in chapter_files().items()
-        if number in MAIN_PATH
+        if number in LIVE_CHAPTERS
     ]
     downloads = [place for place in parts if place.endswith((".wasm", ".json", ".zip", ".whl"))]
     return {

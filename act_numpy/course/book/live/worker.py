@@ -11,7 +11,7 @@ from typing import Any
 from act_numpy.course.book.live.notebook import CellFailed, Draft, Notebook
 from act_numpy.course.book.live.page import Page, Printer
 from act_numpy.course.book.live.sections import Drafts, Section, drafts_from, migrated
-from act_numpy.course.exercises.catalogue import EXERCISE_OF, EXERCISES, MAIN_PATH, pair_of
+from act_numpy.course.exercises.catalogue import EXERCISE_OF, EXERCISES, LIVE_CHAPTERS, pair_of
 from act_numpy.course.exercises.checking.marks import mark_of, what_to_mend
 from act_numpy.course.exercises.readers_file.editing import lacking
 from act_numpy.course.exercises.readers_file.program import program_of, run_whole
@@ -23,7 +23,7 @@ from act_numpy.course.exercises.readers_file.statements import (
     own_names,
     statements_in,
 )
-from act_numpy.course.exercises.reference import REFERENCE, kept_up_to
+from act_numpy.course.exercises.reference import REFERENCE, built_on, usable_in
 from act_numpy.guards.limits import InputError
 
 
@@ -74,7 +74,7 @@ class Worker:
             self.text = text
             self.program = run_whole(text, ModuleType(MODULE), f"<{FILE}>")
             self.notebook = Notebook(self.page, self.program.names)
-        reached = kept_up_to(chapter - 1) + [name for each in above for name in each.functions]
+        reached = built_on(chapter) + [name for each in above for name in each.functions]
         if unwritten := [name for name in stand_ins if name in reached]:
             print(f"Reference solutions stand in for what you have not written: {few(unwritten)}.")
         if advice := what_to_mend(self.program, reached):
@@ -87,7 +87,7 @@ class Worker:
         with program_of(file) as program:
             return {
                 chapter: sum(mark_of(e, program).score for e in EXERCISES if e.chapter == chapter)
-                for chapter in MAIN_PATH
+                for chapter in LIVE_CHAPTERS
             }
 
     def read(self, name: str, content: str, sections: list[dict[str, str]]) -> Drafts:
@@ -110,7 +110,7 @@ class Worker:
 def stand_ins_for(file: str, chapter: int) -> list[str]:
     """What catch_up would add in a notebook. It goes into no editor, so no answer is given away."""
     own = own_names(statements_in(file))
-    unwritten = lacking(file, kept_up_to(chapter))
+    unwritten = lacking(file, usable_in(chapter))
     return [name for name in unwritten if not own.intersection(pair_of(name))]
 
 

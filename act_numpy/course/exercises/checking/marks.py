@@ -12,7 +12,7 @@ from act_numpy.course.exercises.checking.calling import Names
 from act_numpy.course.exercises.checking.judging import faults_in
 from act_numpy.course.exercises.form import Exercise
 from act_numpy.course.exercises.readers_file.program import Program
-from act_numpy.course.exercises.reference import REFERENCE, kept_up_to, right_functions
+from act_numpy.course.exercises.reference import REFERENCE, right_functions, usable_in
 
 UNWRITTEN = "not written yet"
 SUPPLIED = "supplied by the course, so it earns no marks"
@@ -118,7 +118,7 @@ def faults_with(stand_ins: Names, exercise: Exercise, program: Program, strict: 
 
 def others_of(exercise: Exercise) -> list[str]:
     """A later chapter's are left out, or a call to one of them would earn marks unwritten."""
-    names = kept_up_to(exercise.chapter) if exercise.chapter else list(REFERENCE)
+    names = usable_in(exercise.chapter) if exercise.chapter else list(REFERENCE)
     return [name for name in names if name not in exercise.functions]
 
 

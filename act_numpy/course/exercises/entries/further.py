@@ -1,8 +1,36 @@
 """The exercises of the further chapters."""
 
-from act_numpy.course.exercises.form import Exercise, Slip, tenths
+import numpy as np
+
+from act_numpy.course.exercises.form import Case, Exercise, Slip, tenths
 
 ATTENTION = {"W_q": tenths(2, 3, seed=1), "W_k": tenths(2, 3, seed=5), "W_v": tenths(3, 3, seed=2)}
+
+
+def sequences(lengths: list[int], inputs: int, H: int, outputs: int, b_h: float, M: int) -> Case:
+    """The padding is not 0, so a function that reads it goes wrong."""
+    T = max(lengths)
+    w = {
+        "W_x": tenths(4 * H, inputs + 1),
+        "b": tenths(4 * H, seed=1),
+        "W_s": tenths(4 * H, H, seed=2),
+        "W_h": 20 * tenths(1, H, seed=3),
+        "b_h": np.array([b_h]),
+        "W_y": tenths(outputs, H, seed=7),
+        "b_y": tenths(outputs, seed=8),
+    }
+    x = tenths(T, len(lengths), inputs, seed=6)
+    mask = np.arange(T)[:, None] < lengths
+    return {"w": w, "x": x, "mask": mask, "M": M, "drho": 0.25}
+
+
+SEQUENCES = [
+    sequences([1], inputs=1, H=1, outputs=1, b_h=9.0, M=3),  # N = 1
+    sequences([1], inputs=2, H=1, outputs=1, b_h=0.5, M=4),
+    sequences([2], inputs=1, H=2, outputs=1, b_h=-6.0, M=3),  # the cap ends each step
+    sequences([1, 2], inputs=3, H=1, outputs=2, b_h=0.5, M=1),
+    sequences([3, 1, 2, 3], inputs=5, H=2, outputs=6, b_h=-2.0, M=7),  # N goes from 1 to the cap
+]
 
 EXERCISES = [
     Exercise(
@@ -30,6 +58,73 @@ EXERCISES = [
                 "memories[-1]",
                 "memories.mean(axis=0)",
             )
+        ],
+    ),
+    Exercise(
+        number=36,
+        chapter=11,
+        points=30,
+        forward="(y, rho, N), cache = sequence_forward(w, x, mask, M)",
+        backward="dw = sequence_backward(dy, drho, cache)",
+        cases=SEQUENCES,
+        slips=[
+            Slip("Which updates of a step see a flag of 1?", "1 if n == 0 else 0", "0", "1"),
+            Slip(
+                "Every step has a first update. Does each get the flag?",
+                "if n == 0",
+                "if n == t == 0",
+            ),
+            Slip(
+                "What are y, rho and N where the mask is False?",
+                "enumerate(mask)",
+                "enumerate(np.ones_like(mask))",
+            ),
+            Slip(
+                "The memory is part of the state. Do you average it with p?",
+                "carried[real] = mean",
+                "carried[real] = np.hstack([mean[:, :H], s[:, H:]])",
+                "carried[real] = np.hstack("
+                "[mean[:, :H], np.array(states)[N[t, real] - 1, range(len(s)), H:]])",
+            ),
+            Slip("Which state does the next step start from?", "= mean\n", "= s\n", "= 0\n"),
+            Slip(
+                "How many updates may a step make, if its h stay small?",
+                "range(M)",
+                "range(100)",
+                "range(M + 1)",
+            ),
+            Slip(
+                "If the first h uses up the budget, what are N and R?",
+                "N[t, real] + R",
+                "N[t, real] + R * (N[t, real] > 1)",
+            ),
+            Slip("Must the loop end when one has halted, or when all have?", ".all()", ".any()"),
+            Slip(
+                "Which half of the state does the halting unit read?",
+                "unit_forward(s[:, :H]",
+                "unit_forward(s[:, H:]",
+            ),
+            Slip(
+                "The mean state has two uses. Where is the next step's?",
+                "dcarried[real] = from_next",
+                "pass",
+            ),
+            Slip(
+                "The memory is handed on too. Does its gradient come back?",
+                "dmean = dcarried[real]",
+                "dmean = dcarried[real] * (np.arange(2 * H) < H)",
+            ),
+            Slip(
+                "Which updates give the flag's column of W_x a gradient?",
+                "du_here.sum(axis=0)",
+                "du.sum(axis=0)",
+                "0",
+            ),
+            Slip("A state has three uses. Where is the halting unit's?", "+= from_halting", "+= 0"),
+            Slip("A state has three uses. Where is the next update's?", " + from_next", ""),
+            Slip("How does drho reach h?", "(dp, drho,", "(dp, 0,"),
+            Slip("Every update used u. Do you add up its gradients?", "du +=", "du ="),
+            Slip("Every step used W_y. Do you add up its gradients?", '["W_y"] +=', '["W_y"] ='),
         ],
     ),
     Exercise(

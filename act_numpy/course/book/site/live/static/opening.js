@@ -5,7 +5,7 @@ const LIVE_FOLDER = new URL(".", document.currentScript.src);
 document.addEventListener("DOMContentLoaded", async () => {
   const isBesideIndex = document.documentElement.dataset.content_root === "./";
   const page = location.pathname.split("/").pop().replace(/\.html$/, "") || "index";
-  if (!isBesideIndex || !/^(index$|0\d-|10-)/.test(page)) return;
+  if (!isBesideIndex || !/^(index$|0\d-|1[01]-)/.test(page)) return;
 
   document.body.classList.add("opening"); // so that the reference solutions do not show meanwhile
   try {
