@@ -86,7 +86,7 @@ def report(
             files[as_path(args.csv)] = content
         write_new(files)
 
-    lines = summary.needing_an_eye(marked, cells) + summary.how_the_class_did(marked)
+    lines = summary.needing_an_eye(marked, cells, export) + summary.how_the_class_did(marked)
     if not args.csv:
         scores = [[entry.entry()[heading] for heading in shown] for entry in marked]
         lines += ["", table([shown, *scores])]

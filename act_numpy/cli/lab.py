@@ -16,6 +16,8 @@ from act_numpy.course.marking.lab.extra import extra_exercises
 from act_numpy.course.marking.lab.folder import CHOICE, saved_choice, start_lab
 from act_numpy.course.marking.lab.grader import Marking, mark_submission
 from act_numpy.course.marking.lab.gradescope import autograder_zip
+from act_numpy.course.marking.lab.result import scope
+from act_numpy.course.marking.lab.submission import SEVERAL
 from act_numpy.course.marking.lab.whole_class import class_rows, mark_class, marked
 from act_numpy.course.marking.roster import read_roster
 from act_numpy.files.folders import PathLike, as_path, writable_folder
@@ -73,7 +75,10 @@ def run_start(args: argparse.Namespace) -> Reply:
     path = start_lab(args.folder, marking_of(args, args.folder).exercises, is_chosen(args))
     text = f'Fill in {path}, then run: act-numpy lab check "{path.parent}"'
     if args.extra:
-        text = f"Hand out {path}. To mark it, give `lab check` the same options"
+        text = (
+            f"Hand out {path}. A student who already has a my_act.py pastes your stubs into it.\n"
+            "To mark your exercises, give `lab check` the same --extra"
+        )
     return Reply(text, {"answers": str(path)})
 
 
@@ -86,7 +91,8 @@ def run_check(args: argparse.Namespace) -> Reply:
         )
     result = mark_submission(as_path(args.folder), marking_of(args, args.folder))
     if result.refusal and not args.json:
-        raise InputError(result.refusal)
+        advice = ": name one. For a class, add --all" if result.refusal.startswith(SEVERAL) else ""
+        raise InputError(result.refusal + advice)
     passed = all(mark.passed for mark in result.marks)
     return Reply(str(result), result.to_dict(), passed, result.refusal)
 
@@ -103,6 +109,7 @@ def run_class(args: argparse.Namespace) -> Reply:
         results = mark_class(rows, marking, partial(progress.show, "students"))
     entries = list(map(marked, rows, results))
     lines, data = report(args, download, entries, ["name", "score"])
+    lines.append(f"The class was marked on {scope(marking.exercises)}")
     data["students"] = [
         {key: entry.entry()[key] for key in ("name", "id", "note", "doubtful")} | result.to_dict()
         for entry, result in zip(entries, results, strict=True)

@@ -41,6 +41,7 @@ class Submission:
     platform: str = ""
     id: str = ""
     reply: str = ""  # the name under which the platform takes back feedback
+    replaced: list[Path] = field(default_factory=list)  # by a later upload or attempt
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
@@ -182,15 +183,17 @@ def submission(parts: dict[Path, Part]) -> Submission:
         elif other != entry and contents(other) != contents(entry):
             work.doubts.append(f"two downloads differ in {name}, and neither says which is later")
         work.files[name] = entry
+    work.replaced = [entry for entry in entries if entry not in work.files.values()]
     return work
 
 
 def reply_name(work: Submission, uploads: list[Path]) -> str:
     if work.platform == "Moodle":
         return f"{work.name.replace('_', ' ')}_{work.id}_assignsubmission_file_feedback.txt"
-    # Canvas hands it back under the name of one of the latest files, so choose one of text.
-    texts = [path for path in uploads if path.suffix in (".txt", ".py")]
-    return (texts or uploads)[-1].name if uploads else ""
+    # Canvas hands it back under the name of one of the latest files, so choose one that fits.
+    texts = [path for path in uploads if path.suffix.lower() in (".txt", ".py")]
+    holders = [path for path in uploads if path.suffix.lower() in (".ipynb", ".zip")]
+    return (texts or holders or uploads)[-1].name if uploads else ""
 
 
 def contents(entry: Path) -> dict[Path, bytes]:

@@ -67,16 +67,11 @@ class Export:
             raise InputError(f"{self.title!r} is out of {stated:g}: leave out --out-of")
         if maximum := stated or out_of:
             return maximum
-        if self.title in self.header:
-            raise InputError(f"{self.path} states no maximum for {self.title!r}: give --out-of N")
-        raise InputError(
-            f"{self.path} has no column {self.title!r}: name one of {self.header}, "
-            "or give --out-of N for a new one"
-        )
+        raise InputError(f"{self.path} states no maximum for {self.title!r}: give --out-of N")
 
 
 def title_among(header: list[str], column: str) -> str:
-    """As the export spells it. That of a new column is as it was typed."""
+    """As the export spells it."""
     wanted = folded(column)
     exact = [title for title in header if folded(title) == wanted]
     titles = exact or [title for title in header if DECORATION.sub("", folded(title)) == wanted]
@@ -84,7 +79,12 @@ def title_among(header: list[str], column: str) -> str:
         raise InputError(f"--column {column!r} fits {titles}: give one of them in full")
     if not wanted or squeezed(column) in IDENTIFYING:
         raise InputError(f"--column {column!r} is no place for marks: name the assignment's column")
-    return titles[0] if titles else column.strip()
+    if not titles:
+        raise InputError(
+            f"the export has no column {column!r}: name one of {header}, "
+            "or make the column on the platform and export again"
+        )
+    return titles[0]
 
 
 def number_in(cell: str) -> float | None:

@@ -13,8 +13,10 @@ class Marked:
     max_score: float
     passed: dict[str, bool]  # by exercise
     mistakes: dict[str, str]  # by exercise, in one line each
+    heading: str  # which file was marked, on what, and out of how much
     feedback: str
     columns: dict[str, Any]  # of the table of scores, starting with the score
+    shows_despite_doubts: bool = False  # whether a doubtful row's student may read the feedback
 
     @property
     def is_sure(self) -> bool:
@@ -24,6 +26,9 @@ class Marked:
     @property
     def note(self) -> str:
         return "; ".join(dict.fromkeys(self.row.notes)) or ("" if self.row.work else "missing")
+
+    def score_out_of(self, maximum: float) -> float:
+        return round(self.score / (self.max_score or 1) * maximum, 2)
 
     def entry(self) -> dict[str, Any]:
         """Its row of the table of scores."""

@@ -170,7 +170,7 @@ def assign(claims: Sequence[Claim], class_list: ClassList) -> list[Row]:
                 left.append(row)
             else:
                 rows[student].work += row.work
-                rows[student].doubts += row.doubts
+                rows[student].doubts += row.doubts + student.holds
 
     everyone = [*rows.values(), *left]
     taken = {folded(student.name) for student in rows}

@@ -40,6 +40,16 @@ class Student:
             part for part in self.cells.get("Status", "").split(" - ") if part.endswith(" late")
         ]
 
+    @property
+    def holds(self) -> list[str]:
+        """Why Moodle's grading worksheet says that their grade is not to be set now."""
+        reasons = []
+        if self.cells.get("Status", "").startswith("Draft"):
+            reasons.append("Moodle has this work as a draft, which was never submitted")
+        if self.cells.get("Grade can be changed") == "No":
+            reasons.append("Moodle has this grade locked")
+        return reasons
+
 
 def read_roster(path: PathLike) -> list[Student]:
     """Students who share a name are told apart by (2), (3), … in the order of the file."""

@@ -9,12 +9,23 @@ from act_numpy.course.marking.upload import GradebookEntry
 from act_numpy.tables import table
 
 COMMONEST = 5
+TO_SETTLE = (
+    "To settle one, enter its mark by hand, or mark a new folder with only the file that counts. "
+    'See "Doubtful rows" in the manual'
+)
 
 
-def needing_an_eye(marked: list[Marked], cells: dict[str, GradebookEntry]) -> list[str]:
+def needing_an_eye(
+    marked: list[Marked], cells: dict[str, GradebookEntry], export: Export | None
+) -> list[str]:
     doubtful = [entry for entry in marked if entry.row.doubts]
     lines = [f"Submissions that need your eye (!): {len(doubtful)}"]
-    lines += [f"! {entry.row.name}: {entry.note}" for entry in doubtful]
+    for entry in doubtful:
+        maximum = export.maximum if export else entry.max_score
+        score = f"{entry.score_out_of(maximum):g} of {maximum:g}"
+        lines.append(f"! {entry.row.name}: {entry.note} (as it stands, {score})")
+    if doubtful:
+        lines.append(TO_SETTLE)
     rows = [
         [name, cell.old, f"{cell.new:g}", "replaced" if cell.changes else "stays"]
         for name, cell in cells.items()
@@ -51,12 +62,15 @@ def on_the_upload(
     marked: list[Marked], cells: dict[str, GradebookEntry], export: Export
 ) -> list[str]:
     count = sum(cell.changes for cell in cells.values())
-    column = "column" if export.title in export.header else "new column"
     lines = [
-        f"The upload sets {count} of {len(export.rows)} entries in the {column} {export.title!r}"
+        f"The upload sets {count} of {len(export.rows)} entries in the column {export.title!r}"
     ]
     if marked[0].max_score != export.maximum:
         lines.append(f"The scores are scaled from {marked[0].max_score:g} to {export.maximum:g}")
+    if export.is_worksheet:
+        lines.append("Import the upload before the zip, or Moodle skips its marks as out of date")
+        if zeros := [name for name, cell in cells.items() if cell.changes and cell.new == 0]:
+            lines.append(f"Moodle may skip a mark of 0, so check these: {'; '.join(zeros)}")
     return lines
 
 

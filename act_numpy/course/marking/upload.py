@@ -7,7 +7,6 @@ that its mark may give way. An import sets every entry that it is given, even a 
 import csv
 import io
 from collections import defaultdict
-from html import escape
 from typing import NamedTuple
 
 from act_numpy.course.marking.export import BLACKBOARDS, Export, number_in
@@ -16,7 +15,6 @@ from act_numpy.files.reading import UNREADABLE
 from act_numpy.guards.limits import InputError
 
 MODIFIED = "Last modified (grade)"  # without which Moodle refuses its grading worksheet
-COMMENTS = "Feedback comments"
 
 
 class GradebookEntry(NamedTuple):
@@ -40,7 +38,7 @@ def gradebook_entry(
     old = export.mark(entry.row.name) if entry.row.student else ""
     if not entry.is_sure:
         return GradebookEntry(old, None, changes=False)
-    new = round(entry.score / (entry.max_score or 1) * export.maximum, 2)
+    new = entry.score_out_of(export.maximum)
     mark = number_in(old)
     if mark is None:  # a word, such as EX for an excused student, never gives way
         return GradebookEntry(old, new, changes=not old)
@@ -49,15 +47,12 @@ def gradebook_entry(
 
 def upload(marked: list[Marked], cells: dict[str, GradebookEntry], export: Export) -> bytes:
     """In the export's own encoding and delimiter."""
-    moodles = [title for title in (MODIFIED, COMMENTS) if title in export.header]
+    moodles = [MODIFIED] if MODIFIED in export.header else []
     rows = [[*map(no_formula, [*export.who, export.title]), *moodles]]
     for entry in marked:
         cell = cells[entry.row.name]
         if cell.changes:
             row = defaultdict(str, export.rows[entry.row.name])
-            # A comment that is there stays. If its mark is replaced, the feedback goes below it.
-            if cell.old or not row[COMMENTS]:
-                row[COMMENTS] += f"<pre>{escape(entry.feedback)}</pre>"
             who = [no_formula(row[title]) for title in export.who]
             mark = f"{cell.new:g}".replace(".", export.decimal_sign)
             rows.append([*who, mark, *(row[title] for title in moodles)])

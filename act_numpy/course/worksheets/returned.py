@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,7 +61,8 @@ def mark_class(
     marked = []
     for row in rows:
         files = [file for work in row.work for file in returned[work]]
-        marked.append(mark_row(row, files, handouts, usual, follow_through))
+        replaced = [file for work in row.work for file in replaced_in(work, download)]
+        marked.append(mark_row(row, files, replaced, handouts, usual, follow_through))
     if not own:
         doubt_shared_seeds(marked)
     return marked
@@ -101,6 +103,14 @@ def sheets_in(
         else:
             for file in files.values():
                 yield Submission(file.sheet.student or file.name, {}), [file]
+
+
+def replaced_in(work: Submission, download: Download) -> Iterator[Returned]:
+    """The earlier uploads, which are never the file that is marked."""
+    for entry in work.replaced:
+        with suppress(InputError):
+            for path in files_within(entry, download).values():
+                yield read(path, path.name, download.shown(path), {})
 
 
 def is_the_teachers(label: Path, path: Path, teachers: list[Path]) -> bool:
@@ -157,7 +167,12 @@ def claims(
 
 
 def mark_row(
-    row: Row, files: list[Returned], handouts: Handouts, usual: int, follow_through: bool
+    row: Row,
+    files: list[Returned],
+    replaced: list[Returned],
+    handouts: Handouts,
+    usual: int,
+    follow_through: bool,
 ) -> Marked:
     handout = handouts.get(row.student) if row.student else None
     problem = handout.seed if handout else None
@@ -166,6 +181,7 @@ def mark_row(
     if files:
         file = the_one_to_mark(row, files, problem)
         problem = problem if handout else file.problem
+        row.doubts += passed_over(file, replaced)
         row.doubts += doubts_on_the_problem(file, handout, handouts)
         if problem is not None and not file.remark:
             marking = mark_sheet(file.sheet, problem)
@@ -183,13 +199,16 @@ def mark_row(
     columns |= {"seed": problem and problem % NETWORK, "file": file.shown if file else ""}
     columns |= {question.name: "" for question in questions}
     columns |= {mark.question.name: mark.status for mark in marks}
+    name = Path(file.name).name if file else "nothing"
+    heading = f"Marked {name} on the worksheet's questions, out of {len(questions)} points"
     return Marked(
         row,
         score=followed if follow_through else score,
         max_score=len(questions),
         passed={mark.question.name: mark.status == "right" for mark in marks},
         mistakes={m.question.name: m.remark for m in marks if m.remark},
-        feedback=str(marking or ""),
+        heading=heading,
+        feedback=f"{heading}\n{marking}" if marking else "",
         columns=columns,
     )
 
@@ -204,6 +223,14 @@ def the_one_to_mark(row: Row, files: list[Returned], problem: int | None) -> Ret
     elif len(files) > 1:
         row.remarks.append(f"of {len(files)} files, {Path(file.shown).name} is marked")
     return file
+
+
+def passed_over(marked: Returned, replaced: list[Returned]) -> list[str]:
+    return [
+        f"{file.name} was not marked, but answers {', '.join(lacking[:3])}"
+        for file in replaced
+        if (lacking := [name for name in file.sheet.answers if name not in marked.sheet.answers])
+    ]
 
 
 def doubts_on_the_problem(file: Returned, own: Handout | None, handouts: Handouts) -> list[str]:

@@ -38,6 +38,7 @@ def snapshot(folder):
         "open(THESIS).read()",
         "os.listdir(os.path.dirname(THESIS))",
         "os.system('echo')",
+        "import sys; sys.audit('winreg.SetValue', 0, 'name', 1, 'value')",
         "import subprocess; subprocess.run(['echo'])",
     ],
 )
@@ -79,6 +80,7 @@ def test_a_classmates_work_can_be_neither_imported_nor_linked_to(cli):
     [
         "import sys; print('ρ', p); print(p, file=sys.stderr)",
         "import matplotlib.pyplot as plt; plt.plot(p); plt.savefig('p.png'); plt.show()",
+        "import sys; sys.audit('winreg.OpenKey', 0, 'Time Zones', 0)",  # as pyplot does on Windows
         "from code import one; import numpy; assert one + numpy.loadtxt('data/two.txt') == 3",
         "import tempfile; tempfile.TemporaryDirectory().cleanup(); open('notes', 'w').write('x')",
     ],

@@ -20,6 +20,7 @@ from tests.course.marking.submitting import notebook, write, zipped
 SOLUTION = (Path(__file__).parents[1] / "exercises/another_hand.py").read_text("utf-8")
 MANUAL = (Path(__file__).parents[3] / "docs/marking-labs.md").read_text("utf-8")
 PRIVATE = re.search(r"```python\n(.*?)```", MANUAL, re.S)[1]
+FOR_STUDENTS = (Path(__file__).parents[3] / "docs/lab.md").read_text("utf-8")
 RIGHT = "def lstm_carry(p, outs, memories):\n    return p @ outs, p @ memories\n"
 WRONG = RIGHT.replace("p @ memories", "memories[-1]")
 STUB = "def lstm_carry(p, outs, memories):\n    raise NotImplementedError\n"
@@ -99,7 +100,7 @@ def test_a_wrong_call_gets_one_line(cli, args, message):
 )
 def test_the_file_is_found(tmp_path, files):
     write(tmp_path / "in", files)
-    assert scratch_copy(tmp_path / "in", ["lstm_carry"], tmp_path).read_text("utf-8") == RIGHT
+    assert scratch_copy(tmp_path / "in", ["lstm_carry"], tmp_path).copy.read_text("utf-8") == RIGHT
 
 
 @pytest.mark.parametrize(
@@ -116,6 +117,21 @@ def test_none_or_several_give_the_reason(cli, tmp_path, files, reason):
         scratch_copy(Path("d"), ["lstm_carry"], tmp_path)
     called = cli("lab", "check", "d", "--json")
     assert called.code == 2 and re.search(reason, called.json["output"])
+
+
+def test_only_a_call_without_all_is_told_to_add_it(cli):
+    write("class/ada", {"one.py": RIGHT, "two.py": WRONG})
+    assert "add --all" in cli("lab", "check", "class").err
+    out = cli("lab", "check", "class", "--all").out
+    assert "several files" in out and "--all" not in out
+
+
+def test_the_feedback_begins_with_what_was_marked_and_what_was_not(cli):
+    write(".", {"my_act.py": STUB, "lab.py": WRONG, "07.ipynb": notebook(RIGHT)})
+    assert cli("lab", "check", ".", "--exercises=1-3 7=4").out.splitlines()[:2] == [
+        "Marked lab.py on exercises 1-3, 7, out of 39 points",
+        "07.ipynb was not marked, but has its own lstm_carry",
+    ]
 
 
 @pytest.mark.parametrize("broken", ["lstm_carry((p,", "lstm_carry(p, p,"])
@@ -228,17 +244,49 @@ def test_the_manuals_private_exercise_is_handed_out_without_its_answer_and_marke
     write(".", {"private.py": PRIVATE})
     start, check = re.findall(r"^act-numpy (.*--extra.*)", MANUAL, re.M)
     assert cli(*start.split()).code == 0
-    stubs = Path("gates/my_act.py").read_text("utf-8")
-    assert "def gate_backward(dy, cache):" in stubs and "exp" not in stubs
+    stubs = Path("handout/my_act.py").read_text("utf-8")
+    assert "def gate_backward(dy, cache):" in stubs and "def rnn_cell_forward" in stubs
+    assert "np.exp(-a))," not in stubs
     forward = "def gate_forward(x, a):\n    g = 1 / (1 + np.exp(-a))\n    return x * g, (x, g)\n"
     backward = "def gate_backward(dy, c): return dy * c[1], (dy * c[0] * c[1] * (1 - c[1])).sum(0)"
-    for code, score in (
-        (forward, 5),
-        (forward + backward, 10),
-        (forward + backward[:-6] + "mean(0)", 5),
-    ):
-        write("gates", {"my_act.py": stubs + code})
-        assert cli(*check.split(), "--json").json["score"] == score
+    codes = forward, forward + backward, forward + backward[:-6] + "mean(0)"
+    files = {f"{n}/my_act.py": stubs + code for n, code in enumerate(codes)}
+    write(".", {"submissions.zip": zipped(files)})
+    assert [row["score"] for row in cli(*check.split(), "--json").json["students"]] == [5, 10, 5]
+    without_extra = cli(*check.replace("--extra private.py --csv marks.csv", "").split())
+    assert "'101' is no choice of exercises" in without_extra.err
+
+
+@pytest.mark.parametrize(
+    ("sign", "backward", "said"),
+    [("a", "dy, dy[0]", "Does your gate open as a grows?"), ("-a", "dy, dy[0]", "dx is wrong")],
+)
+def test_feedback_on_a_private_exercise_has_no_number_of_its_cases(cli, sign, backward, said):
+    code = "import numpy as np\n"
+    code += f"def gate_forward(x, a):\n    print(x)\n    return x / (1 + np.exp({sign})), 0\n"
+    code += f"def gate_backward(dy, cache):\n    return {backward}\n"
+    write(".", {"private.py": PRIVATE, "my_act.py": code})
+    options = "--exercises=101", "--extra=private.py", "--json"
+    (test,) = cli("lab", "check", "my_act.py", *options).json["tests"]
+    assert said in test["output"] and not re.search(r"\d", test["output"])
+
+
+@pytest.mark.parametrize(("da", "is_right"), [("dp * h * used", True), ("dp * h", False)])
+def test_a_student_can_check_a_private_exercise_that_returns_n(da, is_right):
+    answer = f"""import numpy as np
+def share_forward(h, a):
+    N = 1 + int(np.argmax(np.cumsum(h) >= 0.4))
+    used = np.arange(len(h)) < N
+    return (h * a * used, N), (h, a, used)
+def share_backward(dp, cache):
+    h, a, used = cache
+    return dp * a * used, {da}
+"""
+    recipe = re.search(r"```python\n(.*?share_forward.*?)```", FOR_STUDENTS, re.S)[1]
+    reports = []
+    with program_of(answer):
+        exec(recipe, {"print": reports.append})
+    assert reports[0].passed == is_right
 
 
 @pytest.mark.parametrize(
@@ -251,12 +299,13 @@ def test_the_manuals_private_exercise_is_handed_out_without_its_answer_and_marke
         ('"y, cache = gate_forward(x, a)"', "gate_forward", "as a call in quotes"),
         ("def gate_forward", "def gate", "no function gate_forward"),
         ("[[2.0]]", "[[np.nan]]", "case 2 gives NaN"),
-        ("points=10", 'points=10, slips=[("Sign?", "-a", "a")]', "`slips` takes Slip"),
-        ("points=10", 'points=10, slips=[Slip("Sign?", "-b", "a")]', "`right` in your code"),
-        ("points=10", 'points=10, slips=[Slip("Sign?", "-a", "a +")]', "SyntaxError"),
+        ("[Slip(", "[(", "`slips` takes Slip"),
+        ('"np.exp(-a)"', '"np.exp(-b)"', "`right` in your code"),
+        ('"np.exp(a)"', '"np.exp(a +)"', "SyntaxError"),
+        ('"np.exp(a)"', '"np.exp(-np.maximum(a, -50))"', "no case exposes the known mistake"),
     ],
 )
 def test_a_fault_in_a_private_exercise_is_the_lecturers(cli, old, new, message):
-    write(".", {"private.py": PRIVATE.replace("Exercise,", "Exercise, Slip,").replace(old, new)})
+    write(".", {"private.py": PRIVATE.replace(old, new)})
     called = cli("lab", "start", "gates", "--extra=private.py")
     assert called.code == 2 and message in called.err

@@ -239,6 +239,70 @@ def test_what_we_are_not_sure_of_leaves_the_cell_and_tells_no_score(cli, files, 
     assert "earlier mark stands: 4" in feedback and "0" not in feedback
 
 
+PARITY = "def running_parity(x):\n    return (x == 1).cumsum() % 2 * (x != 0)\n"  # 2 points
+LABELLED = RIGHT.replace(":\n", ":  # supplied by the course, so it earns no marks\n")
+
+
+def row_for(cli, files):
+    write("class", files)
+    called = cli("lab", "check", "class", "--all", "--exercises=7 11", "--json")
+    (row,) = called.json["students"]
+    return row
+
+
+@pytest.mark.parametrize(
+    ("files", "unmarked"),
+    [
+        ({"bo/my_act.py": PARITY, "bo/11.ipynb": notebook(RIGHT)}, "11.ipynb"),
+        ({"bo/my_act.py": PARITY + LABELLED, "bo/gates.py": RIGHT}, "gates.py"),
+        ({"bo/my_act.py": PARITY + WRONG, "bo/11.ipynb": notebook(RIGHT, LABELLED)}, "11.ipynb"),
+        ({"bo/my_act.py": PARITY, "bo/11.ipynb": "cut short"}, "11.ipynb"),
+        ({"bo_1_8_my_act.py": RIGHT, "bo_1_9_my_act-1.py": PARITY}, "bo_1_8_my_act.py"),
+        (
+            {
+                ATTEMPT.format(4) + "_lab.zip": zipped({"first.py": RIGHT}),
+                ATTEMPT.format(5) + "_my_act.py": PARITY,
+            },
+            "first.py",
+        ),
+    ],
+)
+def test_work_in_a_file_that_was_not_marked_makes_the_row_doubtful(cli, files, unmarked):
+    row = row_for(cli, files)
+    assert row["doubtful"] and f"{unmarked} was not marked" in row["note"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "other"),
+    [
+        pytest.param(PARITY + RIGHT, WRONG, id="a draft of what passed"),
+        pytest.param(PARITY + WRONG, WRONG + "  # the cell that was kept", id="the same mistake"),
+        pytest.param(PARITY, LABELLED, id="a reference solution"),
+        pytest.param(PARITY, "def lstm_carry(p, s, c):\n    raise NotImplementedError", id="stub"),
+        pytest.param(PARITY, "from helper import lstm_carry", id="an import"),
+    ],
+)
+def test_a_file_that_could_earn_nothing_more_raises_no_doubt(cli, marked, other):
+    row = row_for(cli, {"bo/my_act.py": marked, "bo/11.ipynb": notebook(other)})
+    assert not row["doubtful"], row["note"]
+
+
+def test_a_missing_colon_leaves_the_score_as_it_stands_and_the_feedback(cli):
+    write("class", {"bo.py": PARITY + RIGHT.replace("):", ")")})
+    out = cli("lab", "check", "class", "--all", "--exercises=7 11", "--out=notes").out
+    assert "(as it stands, 2 of 7)\nTo settle one" in out
+    assert "The class was marked on exercises 7, 11, out of 7 points" in out
+    feedback = Path("notes/bo.feedback.txt").read_text("utf-8")
+    assert "not final" in feedback and "SyntaxError" in feedback and "2 of 7 points" in feedback
+
+
+def test_work_that_may_be_a_classmates_is_not_shown(cli):
+    write(".", {"class/quillada_102_1_my_act.py": WRONG, "roster.csv": ROSTER})
+    cli("lab", "check", "class", "--all", "--exercises=7", "--roster=roster.csv", "--out=notes")
+    feedback = Path("notes/Bo Fenn_102.feedback.txt").read_text("utf-8")
+    assert "no mark yet" in feedback and "lstm_carry" not in feedback
+
+
 def test_a_stray_line_costs_a_right_file_nothing(cli):
     write("class", {"ada.py": RIGHT + "lstm_carry(1)", "bo.py": "import absent\n" + RIGHT})
     rows = cli("lab", "check", "class", "--all", "--exercises=7", "--json").json["students"]

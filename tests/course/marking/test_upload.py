@@ -2,13 +2,14 @@
 
 import csv
 import io
+import json
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from act_numpy.course.worksheets.worksheet import key_page
-from tests.course.marking.submitting import write
+from tests.course.marking.submitting import notebook, write, zipped
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Integration ID,Section,Notes,Essay (70),Week 1 (71),Final Score
@@ -112,20 +113,59 @@ def test_canvas_gets_feedback_under_the_name_of_a_text_that_it_has(mark):
 
 
 def test_moodles_worksheet_gets_its_own_columns_whatever_column_is_named(mark):
-    out = mark(WORKSHEET.format("", ""), {ON_MOODLE: sheet(8) + "\ndL/dR = <b>"}).out
-    header, (*row, comment) = uploaded()
-    assert header[2:] == ["Grade", "Last modified (grade)", "Feedback comments"]
-    assert row == ["Participant 7", "Ada Quill", "48", "-"]
-    assert "8 of 10 right" in comment and "&lt;b&gt;" in comment and "<b>" not in comment
+    out = mark(WORKSHEET.format("", '"See me, Ada"'), {ON_MOODLE: 8}).out
+    assert uploaded() == [
+        ["Identifier", "Full name", "Grade", "Last modified (grade)"],
+        ["Participant 7", "Ada Quill", "48", "-"],
+    ]
+    assert "the upload before the zip" in out and "mark of 0" not in out
     assert "Ada Quill: 2 days 3 hours late" in out and "Bo Fenn: missing" in out
     assert list(replies()) == ["Ada Quill_7_assignsubmission_file_feedback.txt"]
 
 
-@pytest.mark.parametrize(("old", "has_ours"), [("", False), ("30.00", True)])
-def test_a_comment_on_moodle_stays(mark, old, has_ours):
-    mark(WORKSHEET.format(old, '"- See me, Ada"'), {ON_MOODLE: 8}, "--replace")
-    comment = uploaded()[1][-1]
-    assert comment.startswith("- See me, Ada") and ("8 of 10" in comment) == has_ours
+@pytest.mark.parametrize(
+    ("status", "may_change", "reason"),
+    [("Draft (not submitted) -  - ", "Yes", "a draft"), ("Submitted for grading", "No", "locked")],
+)
+def test_a_draft_or_a_locked_grade_is_left_alone_and_listed(mark, status, may_change, reason):
+    export = "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed\n"
+    export += f"Participant 7,Ada Quill,{status},,10,{may_change}\n"
+    export += "Participant 8,Bo Fenn,Submitted for grading,,10,Yes\n"
+    bos = "Bo Fenn_8_assignsubmission_file/sheet.txt"
+    listed = mark(export, {ON_MOODLE: 8, bos: 6}, "--replace").out.splitlines()[1]
+    assert listed.startswith("! Ada Quill") and reason in listed and "8 of 10" in listed
+    assert uploaded()[1:] == [["Participant 8", "Bo Fenn", "6"]] and len(replies()) == 1
+
+
+def test_the_zeros_that_moodle_may_skip_are_named(mark):
+    out = mark(WORKSHEET.format("", ""), {ON_MOODLE: "N = 77"}).out
+    assert uploaded()[1][2] == "0" and "mark of 0, so check these: Ada Quill" in out
+
+
+def test_an_earlier_sheet_with_answers_that_the_later_lacks_is_doubtful(mark):
+    files = {"quillada_7_90_a.txt": 8, "quillada_7_91_a.txt": 3}
+    files |= {"fennbo_8_92_a.txt": "N = 77", "fennbo_8_93_a.txt": 6}
+    out = mark(CANVAS.format("", ""), files).out
+    assert "! Quill, Ada: quillada_7_90_a.txt was not marked, but answers" in out
+    assert [(row[1], row[-1]) for row in uploaded()[1:]] == [("8", "12")]
+
+
+@pytest.mark.parametrize("old", ["", "18"])
+def test_feedback_names_the_file_and_the_total(mark, old):
+    mark(CANVAS.format(old, ""), {ON_CANVAS[0]: 8})
+    feedback = Path("first notes/Quill, Ada_7.feedback.txt").read_text("utf-8")
+    assert "Marked sheet.txt on the worksheet's questions, out of 10 points" in feedback
+
+
+def test_on_canvas_the_feedback_for_a_notebook_or_a_zip_opens_as_one(cli):
+    code = "def lstm_carry(p, outs, memories):\n    return p @ outs, p @ memories\n"
+    files = {"quillada_7_1_lab.ipynb": notebook(code), "quillada_7_2_report.pdf": "%PDF"}
+    write("in", files | {"fennbo_8_3_lab.zip": zipped({"my_act.py": code})})
+    cli("lab", "check", "in", "--all", "--exercises=7", "--out=notes")
+    with zipfile.ZipFile("notes/feedback.zip") as archive:
+        (cell,) = json.loads(archive.read("quillada_7_1_lab.ipynb"))["cells"]
+        inner = zipfile.ZipFile(archive.open("fennbo_8_3_lab.zip")).read("feedback.txt")
+    assert "Marked lab.ipynb" in cell["source"] and b"5 of 5 points" in inner
 
 
 def test_moodles_gradebook_states_no_maximum(mark):
@@ -166,11 +206,10 @@ def test_the_upload_has_the_exports_encoding_delimiter_and_decimal_sign(mark, en
     assert Path("upload.csv").read_bytes() == wanted.encode(encoding)
 
 
-def test_a_new_column_is_told_and_no_name_is_a_formula(mark):
-    export = "Name,ID\n=Ada Quill,7\n"
-    out = mark(export, {ON_CANVAS[0]: 8}, "--column=+Bonus", "--out-of=2.5").out
+def test_no_name_is_a_formula(mark):
+    export = "Name,ID,+Bonus\n=Ada Quill,7,\n"
+    mark(export, {ON_CANVAS[0]: 8}, "--column=+Bonus", "--out-of=2.5")
     assert uploaded() == [["Name", "ID", "'+Bonus"], ["'=Ada Quill", "7", "2"]]
-    assert "new column '+Bonus'" in out
 
 
 @pytest.mark.parametrize(
@@ -184,6 +223,7 @@ def test_a_new_column_is_told_and_no_name_is_a_formula(mark):
         ("Name,Week 1\nAl,", ["--out-of=0"], "--out-of must be"),
         (b"Name,Section,Week 1\nAda Quill,\xdc,", ["--out-of=10"], "save it as CSV UTF-8"),
         (CANVAS.format("", ""), ["--column=Weak 1"], "no column 'Weak 1': name one of"),
+        (CANVAS.format("", ""), ["--column=Weak 1", "--out-of=10"], "no column 'Weak 1'"),
         (CANVAS.format("", ""), ["--column=Final Score"], "states no maximum"),
         (CANVAS.format("", ""), ["--out-of=10"], "is out of 20"),
         (CANVAS.format("", ""), ["--keep-best", "--replace"], "not allowed with"),

@@ -54,4 +54,9 @@ def check_results(exercise: Exercise) -> None:
         for number, trial in enumerate(trials_of(exercise, call), 1):
             if not all(np.isfinite(value).all() for value in trial.right.values()):
                 raise InputError(f"case {number} gives NaN or infinity for {call.function}")
-        known_outcomes(exercise, call)
+        for question, _, shows_at in known_outcomes(exercise, call):
+            if not shows_at:
+                raise InputError(
+                    f"no case exposes the known mistake {question!r} in {call.function}, "
+                    "so it would earn full marks: add a case on which it gives a wrong result"
+                )

@@ -13,8 +13,9 @@ from tempfile import TemporaryDirectory
 
 from act_numpy.course.exercises.checking.marks import Mark
 from act_numpy.course.exercises.form import Exercise
+from act_numpy.course.marking.lab.passed_over import passed_over
 from act_numpy.course.marking.lab.result import Result
-from act_numpy.course.marking.lab.submission import scratch_copy
+from act_numpy.course.marking.lab.submission import code_in, scratch_copy
 from act_numpy.course.marking.lab.worker import Job, work
 from act_numpy.guards.limits import InputError
 
@@ -28,11 +29,13 @@ class Marking:
     stop: threading.Event = field(default_factory=threading.Event)  # to end all marking at once
 
 
-def mark_submission(place: Path, marking: Marking) -> Result:
+def mark_submission(place: Path, marking: Marking, replaced: Sequence[Path] = ()) -> Result:
+    """replaced: the student's earlier uploads, which are never the file that is marked"""
     functions = {function for exercise in marking.exercises for function in exercise.functions}
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         try:
-            file = scratch_copy(place, functions, Path(scratch))
+            file, others = scratch_copy(place, functions, Path(scratch))
+            code = code_in(file)  # before the submission runs, and could change it
         except (InputError, OSError) as error:
             return refused(marking.exercises, str(error))
         marks: list[Mark] = []
@@ -41,7 +44,9 @@ def mark_submission(place: Path, marking: Marking) -> Result:
             if part.refusal:
                 return refused(marking.exercises, part.refusal)
             marks += part.marks
-        return Result(marks, skipped=part.skipped)
+        failed = [function for mark in marks for function, fault in mark.faults.items() if fault]
+        unmarked = passed_over(code, [*others, *replaced], failed, Path(scratch))
+        return Result(marks, skipped=part.skipped, file=file.name, passed_over=unmarked)
 
 
 def refused(exercises: Sequence[Exercise], reason: str) -> Result:

@@ -22,7 +22,9 @@ READS = "open", "os.listdir", "os.scandir"
 CHANGES = ["os.remove", "os.rename", "os.mkdir", "os.rmdir", "os.link", "os.symlink", "os.truncate"]
 CHANGES += ["os.chmod", "os.chown", "os.utime", "os.setxattr", "sqlite3.connect"]
 ESCAPES = ["socket.", "subprocess.", "os.system", "os.exec", "os.fork", "os.spawn", "os.kill"]
-ESCAPES += ["os.posix_spawn", "os.startfile", "_winapi.Create", "winreg.", "ctypes.dlsym"]
+ESCAPES += ["os.posix_spawn", "os.startfile", "_winapi.Create", "ctypes.dlsym"]
+# Windows's registry may be read, since importing matplotlib.pyplot does that.
+ESCAPES += ["winreg.Create", "winreg.Delete", "winreg.Set", "winreg.LoadKey", "winreg.SaveKey"]
 
 
 def confine_to(scratch: Path) -> None:

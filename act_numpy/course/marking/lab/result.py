@@ -7,8 +7,9 @@ from textwrap import indent
 from typing import Any
 
 from act_numpy.course.exercises.checking.marks import SUPPLIED, UNWRITTEN, Mark, plain
+from act_numpy.course.exercises.form import Exercise
 
-MOST_SKIPPED = 10  # that are listed
+MOST_LISTED = 10  # statements that were skipped, and files that were passed over
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,16 @@ class Result:
     marks: list[Mark]
     refusal: str = ""  # why there was nothing to mark
     skipped: Sequence[str] = ()  # each statement that could not be run, with the reason
+    file: str = ""  # the name of the one that was marked
+    passed_over: Sequence[str] = ()  # each other file that might have earned more
+
+    @property
+    def heading(self) -> str:
+        return f"Marked {self.file} on {scope([mark.exercise for mark in self.marks])}"
+
+    @property
+    def preface(self) -> list[str]:
+        return [self.heading, *self.passed_over[:MOST_LISTED], *self.skipped[:MOST_LISTED]]
 
     @property
     def score(self) -> float:
@@ -36,16 +47,27 @@ class Result:
             }
             for mark in self.marks
         ]
-        output = self.refusal or "\n".join(self.skipped[:MOST_SKIPPED])
-        return {"score": self.score, "tests": tests} | ({"output": output} if output else {})
+        output = self.refusal or "\n".join(self.preface)
+        return {"score": self.score, "tests": tests, "output": output}
 
     def __str__(self) -> str:
         if self.refusal:
             return self.refusal
-        lines = list(self.skipped[:MOST_SKIPPED])
+        lines = self.preface
         for chapter, marks in groupby(self.marks, lambda mark: mark.exercise.chapter):
             lines += chapter_lines(chapter, Result(list(marks)))
         return "\n".join([*lines, f"{self.score} of {self.max_score} points"])
+
+
+def scope(exercises: Sequence[Exercise]) -> str:
+    """Such as: exercises 1-3, 9, out of 45 points"""
+    numbers = sorted(exercise.number for exercise in exercises)
+    firsts = [number for number in numbers if number - 1 not in numbers]
+    lasts = [number for number in numbers if number + 1 not in numbers]
+    ranges = [f"{a}-{b}" if a < b else f"{a}" for a, b in zip(firsts, lasts, strict=True)]
+    noun = "exercises" if len(numbers) > 1 else "exercise"
+    points = sum(exercise.points for exercise in exercises)
+    return f"{noun} {', '.join(ranges)}, out of {points} points"
 
 
 def chapter_lines(chapter: int, part: Result) -> list[str]:

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path
 from textwrap import dedent
+from typing import NamedTuple
 
 from act_numpy.course.exercises.readers_file.saving import FILE, MOST_CODE
 from act_numpy.course.exercises.readers_file.statements import (
@@ -23,6 +24,12 @@ MAX_SUBMISSION = 200_000_000
 MAX_NOTEBOOK = 20_000_000  # with its pictures
 MAX_ZIPS = 20
 NOT_PYTHON = re.compile(r"\s*%%(?!time|capture|writefile)")  # a cell in another language
+SEVERAL = "several files may be the answers"
+
+
+class Found(NamedTuple):
+    copy: Path  # of the file to mark, among what it may need
+    others: list[Path]  # the files that were not chosen
 
 
 def code_in(path: Path) -> str:
@@ -42,16 +49,16 @@ def code_in(path: Path) -> str:
     return "\n\n".join(dedent(code) for code in codes if not NOT_PYTHON.match(code))
 
 
-def scratch_copy(place: Path, functions: Collection[str], scratch: Path) -> Path:
-    """Of the file to mark, among what it may need. `place` is a folder, a file or a zip."""
+def scratch_copy(place: Path, functions: Collection[str], scratch: Path) -> Found:
+    """`place` is a folder, a file or a zip."""
     if not place.exists():
         raise InputError(f"there is no {place}: check the name, or begin with `lab start DIR`")
     if place.is_file() and is_code(place):
+        submitted = [place]
         files = [place, *place.parent.glob("*.py")]
-        chosen = the_one_among([place], functions, place)
     else:
-        files = unpacked(place, scratch)
-        chosen = the_one_among(files, functions, place)
+        submitted = files = unpacked(place, scratch)
+    chosen = the_one_among(submitted, functions, place)
     # A link could lead to a key, or to a classmate's work.
     beside = [f for f in files if f.is_relative_to(chosen.parent) and not f.is_symlink()]
     if sum(file.stat().st_size for file in beside) > MAX_SUBMISSION:
@@ -60,7 +67,7 @@ def scratch_copy(place: Path, functions: Collection[str], scratch: Path) -> Path
         copy = scratch / "copy" / file.relative_to(chosen.parent)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
-    return scratch / "copy" / chosen.name
+    return Found(scratch / "copy" / chosen.name, [file for file in submitted if file != chosen])
 
 
 def is_code(file: Path) -> bool:
@@ -102,7 +109,5 @@ def the_one_among(files: list[Path], functions: Collection[str], place: Path) ->
     best = [file for file in fitting if rank(file) == max(map(rank, fitting))]
     if len({tuple(s.text for s in statements_in(codes[file])) for file in best}) > 1:
         names = ", ".join("/".join(file.parts[-2:]) for file in best[:5])
-        raise InputError(
-            f"several files may be the answers ({names}): name one. For a class, add --all"
-        )
+        raise InputError(f"{SEVERAL} ({names})")
     return best[0]

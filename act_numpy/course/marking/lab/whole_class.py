@@ -10,7 +10,7 @@ from act_numpy.course.exercises.checking.marks import Mark
 from act_numpy.course.marking.downloads import Download
 from act_numpy.course.marking.lab.folder import CHOICE
 from act_numpy.course.marking.lab.grader import Marking, mark_submission, refused
-from act_numpy.course.marking.lab.result import Result
+from act_numpy.course.marking.lab.result import MOST_LISTED, Result
 from act_numpy.course.marking.marked import Marked
 from act_numpy.course.marking.owners import Claim, ClassList, Clue, Row, assign
 from act_numpy.course.marking.roster import Student
@@ -39,7 +39,8 @@ def mark_row(row: Row, marking: Marking) -> Result:
             place = gathered(row, Path(scratch, "the submission"))
         except OSError as error:
             return refused(marking.exercises, f"cannot gather the files ({error})")
-        return mark_submission(place, marking)
+        replaced = [path for work in row.work for path in work.replaced]
+        return mark_submission(place, marking, replaced)
 
 
 def gathered(row: Row, folder: Path) -> Path:
@@ -75,8 +76,10 @@ def mark_class(
 
 
 def marked(row: Row, result: Result) -> Marked:
+    is_surely_theirs = not row.doubts  # those that follow are about the code alone
     if row.work and result.refusal:
         row.doubts.append(result.refusal)
+    row.doubts += result.passed_over[:MOST_LISTED]
     row.doubts += [mark.doubt for mark in result.marks if mark.doubt]
     failed = [mark for mark in result.marks if not (mark.passed or result.refusal)]
     columns = {"score": result.score, "max_score": result.max_score}
@@ -87,8 +90,10 @@ def marked(row: Row, result: Result) -> Marked:
         max_score=result.max_score,
         passed={mark.exercise.name: mark.passed for mark in result.marks},
         mistakes={mark.exercise.name: gist(mark) for mark in failed},
+        heading=result.heading,
         feedback=str(result),
         columns=columns,
+        shows_despite_doubts=is_surely_theirs and not result.refusal,
     )
 
 

@@ -56,7 +56,8 @@ def mark_with_doubts(exercise: Exercise, program: Program, strict: bool) -> Mark
     if mark.passed:
         return mark
     note = mark.note
-    if text := printed.getvalue().decode(errors="replace").rstrip():
+    text = printed.getvalue().decode(errors="replace").rstrip()
+    if text and exercise.chapter:  # in a lecturer's exercise, it could be the private cases
         note += f"\nyour code printed:\n{indent(text, '  ')}"
     lines = [line.strip() for line in mark.feedback.splitlines()]
     doubts = [line for line in lines if any(words in line for words in NOT_THEIR_FAULT)]
