@@ -55,7 +55,7 @@ def add(commands: Commands) -> None:
         action.add_argument("--extra", metavar="FILE", help="add a lecturer's own exercises")
     start.set_defaults(strict=False)
     for action in check, gradescope:
-        does = "also refuse finite differences, and calls to the library's forward functions"
+        does = "also refuse calls to the library's forward functions"
         action.add_argument("--strict", action="store_true", help=does)
 
 

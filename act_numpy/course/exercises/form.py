@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -81,6 +81,7 @@ class Exercise:
     chapter: int = 0
     forward_is_given: bool = False  # the reader writes only the backward function
     source: str = ""  # the code that has the right forward function, if no chapter has it
+    tidy: Callable[[Case], Case] = dict  # sets to 0 those entries of the results that nothing uses
     lean_on: Case = field(default_factory=dict)  # here forward must leave halted rows out
     starts_from: Sequence[str] = ()  # for each function, an earlier one that the reader may edit
 
@@ -95,9 +96,19 @@ class Exercise:
         return names[1:] if self.forward_is_given else names
 
     @property
-    def name(self) -> str:
+    def has_cache(self) -> bool:
+        """Backward takes something that forward returns."""
+        forward, backward = self.calls
+        return bool(set(backward.arguments) & set(forward.result_names))
+
+    @property
+    def title(self) -> str:
         first, *others = self.functions
-        return f"{self.number} {first.removesuffix('_forward') if others else first}"
+        return first.removesuffix("_forward") if others else first
+
+    @property
+    def name(self) -> str:
+        return f"{self.number} {self.title}"
 
     @property
     def code(self) -> str:

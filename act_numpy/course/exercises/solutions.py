@@ -558,16 +558,18 @@ def train_adder(loss, b_h=-3, seed=0):
             top, bottom = random_sums(rng, sums=32, digits=7)
             M = 12
         else:
-            top, bottom = random_sums(rng, sums=16, digits=23)
+            top, bottom = random_sums(rng, sums=8, digits=23)
             M = 28
         noise = rng.normal(0, 0.3, w["W_x"].shape)
         value, dw = loss(w | {"W_x": w["W_x"] + noise}, top, bottom, M)
         if iteration % 100 == 0:
             _, N, _, _ = run_adder(w, top, bottom, M)
             show_progress(iteration, value, N)
+        if iteration <= 300:
+            return dw | {"W_h": 0, "b_h": 0}
         return dw
 
-    w = train(adder_weights(rng, H=32, b_h=b_h), gradients_at, iterations=2000)
+    w = train(adder_weights(rng, H=32, b_h=b_h), gradients_at, iterations=1500)
     print()
     return w
 
@@ -828,8 +830,9 @@ def slow_cell_backward(ds, cache):
 
 def bits_for(y, target):
     """y: (classes,) logits, target: the number of the right class -> the loss in bits"""
-    q = np.exp(y) / np.exp(y).sum()
-    return -np.log2(q[target])
+    y = y - y.max()  # this changes no probability, and keeps exp from overflowing
+    log_q = y - np.log(np.exp(y).sum())
+    return -log_q[target] / np.log(2)
 
 
 # Chapter 15
@@ -845,12 +848,13 @@ def next_tau(tau, error, target, iterations):
 
 def geometric_forward(a):
     """a: (M,) -> log_p: (M,), cache"""
-    lam = 1 / (1 + np.exp(-a))
-    lam[-1] = 1
-    log_p = np.log(lam)
+    log_lam = -np.logaddexp(0, -a)
+    log_lam[-1] = 0
+    log_goes_on = -np.logaddexp(0, a)
+    log_p = log_lam.copy()
     for n in range(len(a)):
-        log_p[n] += np.log(1 - lam[:n]).sum()
-    return log_p, lam
+        log_p[n] += log_goes_on[:n].sum()
+    return log_p, np.exp(log_lam)
 
 
 def geometric_backward(dlog_p, cache):

@@ -245,13 +245,3 @@ def test_the_librarys_backward_earns_nothing_and_strict_refuses_its_forward_too(
     found = mark(LIBRARYS + backward, "mean_field_forward")
     assert found.score == 5 and "calls the library's mean_field_backward" in found.feedback
     assert mark(LIBRARYS + backward, "mean_field_forward", strict=True).score == 0
-
-
-@pytest.mark.parametrize("delta", [1e-4, 1e-5, 1e-7])
-def test_strict_refuses_finite_differences(delta):
-    code = ANOTHER_HAND + (
-        "def rescaled_backward(dp, h, N):\n"
-        f"    return numerical_gradient(lambda h: dp @ rescaled_forward(h, N), h, {delta})"
-    )
-    assert mark(code, "rescaled_backward").score == 10
-    assert "as finite differences do" in mark(code, "rescaled_backward", strict=True).feedback

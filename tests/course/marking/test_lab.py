@@ -47,7 +47,8 @@ def test_a_file_in_another_style_gets_full_marks_and_its_progress_by_chapter(cli
     called = cli("lab", "check", "my_act.py", "--chapters=1-10", "--exercises=7 9-10")
     assert called.code == 0 and re.search(r"\n(\d+) of \1 points\n$", called.out)
     out = cli("lab", "check", "my_act.py").out
-    assert re.search(r"Chapter 2 +26 / 26\n +1 rnn_cell +10 / 10\n", out)
+    assert re.search(r"Chapter 2 +26 / 26\n +rnn_cell +10 / 10\n", out)
+    assert re.search(r"\nThe main path: (\d+) of \1 points\n", out)
     assert re.search(r"Chapter 14 +0 / 2 +not written yet\n", out)
 
 

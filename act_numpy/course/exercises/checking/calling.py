@@ -5,7 +5,7 @@ import inspect
 import sys
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from itertools import count
@@ -19,6 +19,7 @@ from act_numpy.course.exercises.form import Call, Case
 MOST_STEPS = 300_000  # of Python, in one call; a right answer needs some thousands
 ENDLESS = f"it still ran after {MOST_STEPS:,} steps of Python: does a loop never end?"
 Names = dict[str, Any]  # what a file or a notebook has defined
+OnCall = Callable[[FrameType], None] | None  # hears of each function that is called
 
 
 class NotRightYet(AssertionError):
@@ -40,11 +41,11 @@ def is_readers(frame: FrameType) -> bool:
 
 
 def as_fault(error: BaseException) -> Fault:
-    """With the last line of the reader's own that was running."""
+    """With the first and the last line of the reader's own that were running."""
     frames = [step for step in traceback.walk_tb(error.__traceback__) if is_readers(step[0])]
-    place = ""
-    for step in traceback.StackSummary.extract(frames[-1:]):
-        place = f"at line {step.lineno}: {step.line}"
+    steps = traceback.StackSummary.extract(frames[:1] + frames[1:][-1:])
+    place = "\nwhich leads to ".join(f"line {step.lineno}: {step.line}" for step in steps)
+    place = place and f"at {place}"
     if isinstance(error, NotImplementedError):
         return Fault("is a `raise NotImplementedError` still there?", place)
     if isinstance(error, Fault):
@@ -55,11 +56,13 @@ def as_fault(error: BaseException) -> Fault:
 
 
 @contextmanager
-def watched(barred: tuple[str, ...] = ()) -> Iterator[None]:
+def watched(barred: tuple[str, ...] = (), on_call: OnCall = None) -> Iterator[None]:
     """Run a reader's code. barred: the endings of the library's functions that it may not call"""
     steps = count()
 
     def at_each_call(frame: FrameType, *_: Any) -> Any:
+        if on_call:
+            on_call(frame)
         name = frame.f_code.co_name
         module = frame.f_globals.get("__name__", "")
         if module.startswith("act_numpy."):
@@ -89,7 +92,9 @@ def watched(barred: tuple[str, ...] = ()) -> Iterator[None]:
         raise as_fault(error) from None
 
 
-def results_of(function: Any, call: Call, values: Case, barred: tuple[str, ...] = ()) -> Names:
+def results_of(
+    function: Any, call: Call, values: Case, barred: tuple[str, ...] = (), on_call: OnCall = None
+) -> Names:
     """What the function returns, by name. An argument that has no value keeps its default."""
     given = {name: values[name] for name in call.arguments if name in values}
     copies = {name: value if is_cache(name) else deepcopy(value) for name, value in given.items()}
@@ -97,7 +102,7 @@ def results_of(function: Any, call: Call, values: Case, barred: tuple[str, ...] 
         inspect.signature(function).bind(*given)
     except (TypeError, ValueError):
         raise Fault(f"it is called with {len(given)} arguments: keep those of the stub") from None
-    with watched(barred):
+    with watched(barred, on_call):
         returned = function(*copies.values())
     before = leaves(given)
     after = leaves(copies)

@@ -42,6 +42,7 @@ def comparison(name: str, yours: Any, right: Any, is_backward: bool, with_hint: 
         return [f"{name} is missing"]
     if not is_numeric(yours):
         return [f"{name} must be an array of numbers, but yours is a {type(yours).__name__}"]
+    is_float32 = np.asarray(yours).dtype == np.float32
     yours = np.asarray(yours, float)
     if yours.shape != right.shape:
         wanted = f"have shape {right.shape}" if right.shape else "be one number"
@@ -50,7 +51,7 @@ def comparison(name: str, yours: Any, right: Any, is_backward: bool, with_hint: 
     if not np.isfinite(yours).all():
         hint = "look for an overflow, or a division by zero"
     elif is_same(yours, right, 1e-4):
-        hint = "it is close, but not exact: is it the very formula, and in float64?"
+        hint = "it is close, but not exact" + (": work in float64" if is_float32 else "")
     elif is_backward and yours.any() and right.any():
         hint = pattern(name, yours, right, ~np.isclose(yours, right), {name: yours}, [])
     lines = [f"{name} is wrong: {hint}" if hint else f"{name} is wrong"] if with_hint else []

@@ -6,7 +6,7 @@ from functools import cache
 
 from act_numpy.course.exercises.checking.calling import Fault, Names, is_same, watched
 from act_numpy.course.exercises.checking.feedback import described
-from act_numpy.course.exercises.checking.strict import roughness
+from act_numpy.course.exercises.checking.method import fault_of_method
 from act_numpy.course.exercises.checking.trials import (
     Outcome,
     Trial,
@@ -41,13 +41,13 @@ def backward_fault(exercise: Exercise, names: Names, strict: bool, forward_fault
     trials = trials_of(exercise, backward)
     fault = fault_on(trials, exercise, backward, names, strict)
     if not (fault and forward_fault):
-        return fault or (roughness(exercise, names) if strict else "")
+        return fault or fault_of_method(exercise, names)
     # A known mistake is paid for once: the gradient of the forward function as it is counts too.
     if any(slip.question in forward_fault for slip in exercise.slips):
         with suppress(Fault):
             followed = [followed_through(exercise, names, trial) for trial in trials]
             if not fault_on(followed, exercise, backward, names, strict):
-                return ""
+                return fault_of_method(exercise, names)
     return f"it is judged with your {forward.function}, so mend that first"
 
 
@@ -69,13 +69,14 @@ def fault_on(
     if not wrong:
         return ""
     # A mistake that explains every result is surer than one that explains only those it spoils.
+    is_complete = len(yours) == len(trials)
     wholly = []
     partly = []
     for question, its, spoiled in known_outcomes(exercise, call):
         unexplained = differing(yours, its, trials)
         if spoiled and not unexplained:
             wholly.append(question)
-        elif spoiled and not set(spoiled) & set(unexplained) and len(yours) == len(trials):
+        elif wrong[0] in spoiled and not set(spoiled) & set(unexplained) and is_complete:
             partly.append(question)
     number, name = wrong[0]
     questions = list(dict.fromkeys(wholly or partly))

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from act_numpy.arrays import Array
 from act_numpy.course.exercises.checking.calling import Fault, Names, leaves, results_of, unpacked
+from act_numpy.course.exercises.checking.more_cases import with_other_numbers, with_sizes_of_one
 from act_numpy.course.exercises.form import Call, Case, Exercise, tenths
 from act_numpy.course.exercises.reference import right_functions
 from act_numpy.gradcheck.differences import central_difference
@@ -37,15 +38,19 @@ def outcome(
 ) -> Outcome:
     """A backward function gets the cache of the forward function beside it."""
     forward = exercise.calls[0]
-    if exercise.forward_is_given:
-        names = names | {forward.function: right_forward(exercise)}
     try:
-        if set(call.arguments) & set(forward.result_names):
-            given = {**given, **results_of(names.get(forward.function), forward, given)}
-        function = names.get(call.function)
-        return leaves(results_of(function, call, given, barred(exercise, call, strict)))
+        if call is not forward and exercise.has_cache:
+            given = given | results_of(forward_of(exercise, names), forward, given)
+        results = results_of(names.get(call.function), call, given, barred(exercise, call, strict))
     except Fault as fault:
         return fault
+    return leaves(exercise.tidy(results) if call is forward else results)
+
+
+def forward_of(exercise: Exercise, names: Names) -> Any:
+    if exercise.forward_is_given:
+        return right_forward(exercise)
+    return names.get(exercise.calls[0].function)
 
 
 def barred(exercise: Exercise, call: Call, strict: bool) -> tuple[str, ...]:
@@ -57,23 +62,38 @@ def barred(exercise: Exercise, call: Call, strict: bool) -> tuple[str, ...]:
     return ("backward",)
 
 
+def right_results(exercise: Exercise, case: Case) -> Names:
+    return leaves(exercise.tidy(results_of(right_forward(exercise), exercise.calls[0], case)))
+
+
+def with_arrays(case: Case) -> Case:
+    return {name: np.array(x) if isinstance(x, list) else x for name, x in case.items()}
+
+
+def cases_of(exercise: Exercise) -> list[Case]:
+    """Its own, and more that are made from the first."""
+    first, *others = map(with_arrays, exercise.cases)
+    arguments = [name for call in exercise.calls for name in call.arguments]
+    smaller = with_sizes_of_one(first, partial(right_results, exercise))
+    return [first, *others, *smaller, with_other_numbers(first, arguments)]
+
+
 def forward_trials(exercise: Exercise) -> list[Trial]:
-    trials = []
-    for case in [*exercise.cases, *exercise.edges]:
-        given = {name: np.array(x) if isinstance(x, list) else x for name, x in case.items()}
-        results = results_of(right_forward(exercise), exercise.calls[0], given)
-        trials.append(Trial(given, leaves(results)))
-    return trials
+    cases = [*cases_of(exercise), *map(with_arrays, exercise.edges)]
+    return [Trial(case, right_results(exercise, case)) for case in cases]
 
 
 def backward_trials(exercise: Exercise) -> list[Trial]:
     """Where a case gives no gradient for an output, we make one up."""
     trials = []
-    for trial in forward_trials(exercise)[: len(exercise.cases)]:
-        given = dict(trial.given)
-        for seed, (name, output) in enumerate(trial.right.items(), start=4):
+    for number, case in enumerate(cases_of(exercise)):
+        given = dict(case)
+        whole = leaves(results_of(right_forward(exercise), exercise.calls[0], case))
+        used = right_results(exercise, case)
+        for seed, name in enumerate(whole, start=4 + number):
             if f"d{name}" in exercise.calls[1].arguments:
-                given.setdefault(f"d{name}", tenths(*np.shape(output), seed=seed)[()])
+                gradient = tenths(*np.shape(whole[name]), seed=seed) * (used[name] == whole[name])
+                given.setdefault(f"d{name}", gradient[()])
         trials.append(Trial(given, differences(exercise, right_forward(exercise), given)))
     return trials
 

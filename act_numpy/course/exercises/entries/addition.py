@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from act_numpy.course.exercises.entries.parity import LOOP_MISTAKES, STEADY, THINKING
+from act_numpy.course.exercises.entries.parity import (
+    LOOP_MISTAKES,
+    SMALLER,
+    STEADY,
+    THINKING,
+    without_late_h,
+)
 from act_numpy.course.exercises.form import Case, Exercise, Slip, tenths
 
 ADDER = THINKING | {"W_x": tenths(4, 2), "W_n": tenths(4, 4, seed=7), "b_h": np.array([0.15])}
@@ -10,10 +16,13 @@ X = tenths(3, 2, seed=6)
 RACER = ADDER | {"W_x": tenths(4, 100, seed=1), "W_y": tenths(10, 4, seed=5), "b_y": tenths(10)}
 SUM = {"top": [0, 4, 8, 1, 7, 3], "bottom": [0, 2, 5, 9, 6, 3]}
 WAVES = RACER | {"W_h": 2 * ADDER["W_h"], "b_h": np.array([-0.5])}  # N is 4, 10, 4, 3, 12, 3
+SMALL_ADDER = SMALLER | {"W_n": tenths(2, 2, seed=7)}
+SMALL_RACER = SMALL_ADDER | {"W_x": tenths(2, 100), "W_y": tenths(10, 2), "b_y": tenths(10, seed=4)}
 SUMS: list[Case] = [
     *(SUM | {"w": WAVES, "M": M} for M in (2, 1, 12)),
     SUM | {"w": RACER | STEADY, "M": 4},
     SUM | {"w": RACER | {"b_y": 9 * np.eye(10)[0]}, "M": 4},  # every digit is 0 at once
+    {"top": [3], "bottom": [4], "w": SMALL_RACER, "M": 3},
 ]
 MOSTLY_EASY = {  # 24 more columns, which halt after two updates while one goes on to 14
     "top": np.array(SUM["top"] + 24 * [0]),
@@ -34,7 +43,8 @@ EXERCISES = [
                 "running": [True, False, True, True],
                 "W_s": tenths(3, 3, seed=2),
                 "W_n": tenths(3, 3, seed=5),
-            }
+            },
+            {"u": [[0.3]], "s_prev": [[0.8]], "running": [True], "W_s": [[0.5]], "W_n": [[-0.2]]},
         ],
         slips=[
             Slip("Column c must read column c + 1. Which way do you roll?", ", -1, a", ", 1, a"),
@@ -68,7 +78,9 @@ EXERCISES = [
             *({"w": ADDER, "x": X, "M": M} for M in (2, 12, 1)),
             {"w": ADDER | STEADY, "x": X, "M": 4},
             {"w": ADDER | {"b_h": np.array([0.3])}, "x": X, "M": 4},  # one column stops at 0.993
+            {"w": SMALL_ADDER, "x": tenths(1, 1), "M": 3},
         ],
+        tidy=without_late_h,
         slips=[
             *LOOP_MISTAKES,
             Slip(
@@ -87,7 +99,10 @@ EXERCISES = [
         points=4,
         forward="losses, cache = softmax_loss_forward(y, targets)",
         backward="dy = softmax_loss_backward(dlosses, cache)",
-        cases=[{"y": tenths(3, 4), "targets": [2, 0, 3]}],
+        cases=[
+            {"y": tenths(3, 4), "targets": [2, 0, 3]},
+            {"y": tenths(2, 5, seed=1), "targets": [1, 0]},  # no target is the last class
+        ],
         edges=[{"y": [[800.0, 799.0], [-800.0, -798.0]], "targets": [1, 0]}],
         slips=[
             Slip(
@@ -110,7 +125,8 @@ EXERCISES = [
         cases=[
             {"h": h, "losses": 1 + tenths(3, 2), "tau": 0.15, "dloss": 1.0}
             for h in ([[0.2, 0.7], [0.3, 0.6], [0.6, 0.1]], [[0.995, 0.1], [0.3, 0.2], [0.6, 0.1]])
-        ],
+        ]
+        + [{"h": [[0.4], [0.3]], "losses": [[0.7], [0.2]], "tau": 0.05, "dloss": 1.0}],
         slips=[
             Slip("What does the first update cost: τ, or 0?", "(1, len(h) + 1)", "(len(h))"),
             Slip("What does an answer after n updates cost?", " * n[:, None]", ""),
@@ -146,6 +162,16 @@ EXERCISES = [
                 "Are those the columns' own numbers, or their places in `running`?",
                 "running[~is_last]",
                 "np.flatnonzero(~is_last)",
+            ),
+            Slip(
+                "After `s = mean = ...` both names are one array. Does each have its own?",
+                "mean = np.zeros_like(u)",
+                "mean = s",
+            ),
+            Slip(
+                "The remainder is what was left before this update. Is its h in `spent` already?",
+                "1 - spent[running], h",
+                "1 - spent[running] - h, h",
             ),
             Slip("Is a halted column's N still counted up?", "N[running] =", "N[:] ="),
             Slip("Do you put the new states back?", "s[running] = new", "pass"),

@@ -5,6 +5,7 @@ import numpy as np
 from act_numpy.course.exercises.form import Case, Exercise, Slip, tenths
 
 ATTENTION = {"W_q": tenths(2, 3, seed=1), "W_k": tenths(2, 3, seed=5), "W_v": tenths(3, 3, seed=2)}
+THIN = {"W_q": tenths(1, 2, seed=1), "W_k": tenths(1, 2, seed=5), "W_v": tenths(1, 2, seed=2)}
 
 
 def sequences(lengths: list[int], inputs: int, H: int, outputs: int, b_h: float, M: int) -> Case:
@@ -21,7 +22,7 @@ def sequences(lengths: list[int], inputs: int, H: int, outputs: int, b_h: float,
     }
     x = tenths(T, len(lengths), inputs, seed=6)
     mask = np.arange(T)[:, None] < lengths
-    return {"w": w, "x": x, "mask": mask, "M": M, "drho": 0.25}
+    return {"w": w, "x": x, "mask": mask, "M": M, "drho": M / 20}
 
 
 SEQUENCES = [
@@ -39,7 +40,14 @@ EXERCISES = [
         points=10,
         forward="s, cache = lstm_cell_forward(u, s_prev, W_s)",
         backward="du, ds_prev, dW_s = lstm_cell_backward(ds, cache)",
-        cases=[{"u": tenths(3, 8), "s_prev": tenths(3, 4, seed=1), "W_s": tenths(8, 2, seed=2)}],
+        cases=[
+            {
+                "u": tenths(B, 4 * H),
+                "s_prev": tenths(B, 2 * H, seed=1),
+                "W_s": tenths(4 * H, H, seed=2),
+            }
+            for B, H in [(3, 2), (2, 1)]
+        ],
         slips=[Slip("The memory is used twice. Where is the second use?", "dc_next + ", "")],
     ),
     Exercise(
@@ -133,7 +141,10 @@ EXERCISES = [
         points=6,
         forward="s, cache = slow_cell_forward(u, s_prev, W_s)",
         backward="du, ds_prev, dW_s = slow_cell_backward(ds, cache)",
-        cases=[{"u": tenths(2, 3), "s_prev": tenths(2, 3, seed=1), "W_s": tenths(3, 3, seed=2)}],
+        cases=[
+            {"u": tenths(B, H), "s_prev": tenths(B, H, seed=1), "W_s": tenths(H, H, seed=2)}
+            for B, H in [(2, 3), (3, 1)]
+        ],
         slips=[Slip("s_prev is used twice. Where is the second use?", " + 0.25 * ds", "")],
     ),
     Exercise(
@@ -141,8 +152,12 @@ EXERCISES = [
         chapter=14,
         points=2,
         forward="bits = bits_for(y, target)",
-        cases=[{"y": tenths(4), "target": 2}],
-        slips=[Slip("Which logarithm gives bits?", "np.log2", "np.log")],
+        cases=[{"y": tenths(4), "target": 2}, {"y": tenths(3, seed=1), "target": 0}],
+        edges=[{"y": [800.0, 799.0, -800.0], "target": 1}],
+        slips=[
+            Slip("Which logarithm gives bits?", " / np.log(2)", ""),
+            Slip("exp overflows on large logits. What may you subtract first?", " - y.max()", ""),
+        ],
     ),
     Exercise(
         number=31,
@@ -150,8 +165,13 @@ EXERCISES = [
         points=2,
         forward="new_tau = next_tau(tau, error, target, iterations)",
         cases=[
-            {"tau": tau, "error": error, "target": 0.02, "iterations": 200}
-            for tau, error in [(0.01, 0.003), (0.1, 0.9), (0.9, 0.0), (0.005, 0.9)]
+            {"tau": tau, "error": error, "target": 0.02, "iterations": iterations}
+            for tau, error, iterations in [
+                (0.01, 0.003, 200),
+                (0.1, 0.9, 500),
+                (0.9, 0.0, 200),
+                (0.005, 0.9, 200),
+            ]
         ],
         slips=[Slip("How low may the room go?", "max(-1, 1 - error / aim)", "1 - error / aim")],
     ),
@@ -162,7 +182,15 @@ EXERCISES = [
         forward="log_p, cache = geometric_forward(a)",
         backward="da = geometric_backward(dlog_p, cache)",
         cases=[{"a": tenths(4)}, {"a": tenths(1)}],
-        slips=[Slip("What is λ at the cap?", "lam[-1] = 1", "")],
+        edges=[{"a": [38.0, -800.0, 0.0]}],
+        slips=[
+            Slip("What is λ at the cap?", "log_lam[-1] = 0", ""),
+            Slip(
+                "For a large a, 1 − λ rounds to 0. How do you get its logarithm from a?",
+                "-np.logaddexp(0, a)",
+                "np.log(1 - np.exp(log_lam))",
+            ),
+        ],
     ),
     Exercise(
         number=33,
@@ -170,7 +198,7 @@ EXERCISES = [
         points=4,
         forward="A, cache = softmax_forward(Z)",
         backward="dZ = softmax_backward(dA, cache)",
-        cases=[{"Z": tenths(3, 4)}],
+        cases=[{"Z": tenths(3, 4)}, {"Z": tenths(2, 3, seed=2)}],
         edges=[{"Z": [[800.0, 799.0], [-800.0, -798.0]]}],
         slips=[
             Slip(
@@ -188,9 +216,19 @@ EXERCISES = [
         points=10,
         forward="read, cache = attention_forward(s, W_q, W_k, W_v)",
         backward="ds, dW_q, dW_k, dW_v = attention_backward(dread, cache)",
-        cases=[ATTENTION | {"s": tenths(4, 3)}],
+        cases=[ATTENTION | {"s": tenths(4, 3)}, THIN | {"s": tenths(1, 2)}],
         slips=[
-            Slip("A key is read by a column of Z. Which way round is dZ?", "dZ.T @ Q", "dZ @ Q")
+            Slip("A key is read by a column of Z. Which way round is dZ?", "dZ.T @ Q", "dZ @ Q"),
+            Slip(
+                "Do you divide by the root of a key's size, or of a state's?",
+                "K.shape[1]",
+                "s.shape[1]",
+            ),
+            Slip(
+                "Forward divides the scores by a root. Where is that factor in backward?",
+                "dZ = softmax_backward(dA, softmax_cache)",
+                "dZ = softmax_backward(dA, softmax_cache) * root",
+            ),
         ],
     ),
     Exercise(
@@ -204,8 +242,20 @@ EXERCISES = [
                 "w": ATTENTION | {"W_s": tenths(3, 3, seed=6)},
                 "s_prev": tenths(4, 3),
                 "running": [True, False, True, True],
-            }
+            },
+            {
+                "w": THIN | {"W_v": tenths(2, 2), "W_s": tenths(2, 2, seed=1)},
+                "s_prev": tenths(1, 2),
+                "running": [True],
+            },
         ],
-        slips=[Slip("Where does a halted token's gradient go?", " + from_being_kept", "")],
+        slips=[
+            Slip("Where does a halted token's gradient go?", " + from_being_kept", ""),
+            Slip(
+                "The others still read a halted token. Does it get that gradient?",
+                " + from_attention",
+                " + from_attention * running[:, None]",
+            ),
+        ],
     ),
 ]

@@ -14,6 +14,10 @@ def product_of_sums(x: Array) -> float:
     return np.sum(x**3) * np.sum(x)
 
 
+def sum_of_sines(x: Array) -> float:
+    return np.sum(4 * np.sin(x))
+
+
 CELL = {"u": tenths(2, 3), "W_s": tenths(3, 3, seed=2)}
 IN_PLACE = """nudge = x.copy()
         nudge[index] += delta
@@ -21,6 +25,16 @@ IN_PLACE = """nudge = x.copy()
         nudge[index] {}
         gradient[index] = (above - f(nudge)) / (2 * delta)
         continue"""
+NOT_RESTORED = """x = x.astype(float)
+        x[index] {0}= delta
+        first = f(x)
+        x[index] {1}= 2 * delta
+        gradient[index] = {0}(first - f(x)) / (2 * delta)
+        continue"""
+SAME_DS = """given = ds if cache is caches[-1] else given
+        du_here, ds, dW_s_here = rnn_cell_backward(given,"""
+DIVISOR = "What do you divide by? It is one number, the largest size in either array."
+WHOLE = "Here x holds whole numbers. Can an array of its type hold a fraction?"
 
 EXERCISES = [
     Exercise(
@@ -70,7 +84,10 @@ EXERCISES = [
         points=6,
         forward="y, cache = linear_forward(x, W, b)",
         backward="dx, dW, db = linear_backward(dy, cache)",
-        cases=[{"x": tenths(2, 3), "W": tenths(4, 3, seed=1), "b": tenths(4)}],
+        cases=[
+            {"x": tenths(2, 3), "W": tenths(4, 3, seed=1), "b": tenths(4)},
+            {"x": tenths(3, 1), "W": tenths(2, 1, seed=1), "b": tenths(2, seed=4)},
+        ],
         slips=[
             Slip("W is (outputs, inputs). Which of its axes must meet x?", "x @ W.T", "x @ W"),
             Slip("Where is the bias?", " + b", ""),
@@ -90,13 +107,21 @@ EXERCISES = [
         points=10,
         forward="s, caches = repeat_forward(u, s_start, W_s, updates)",
         backward="du, ds_start, dW_s = repeat_backward(ds, caches)",
-        cases=[CELL | {"s_start": tenths(2, 3, seed=1), "updates": n} for n in (2, 1, 4)],
+        cases=[
+            *(CELL | {"s_start": tenths(2, 3, seed=1), "updates": n} for n in (2, 1)),
+            {"u": tenths(3, 1), "s_start": tenths(3, 1, seed=1), "W_s": [[0.9]], "updates": 4},
+        ],
         slips=[
             Slip("How many updates did the caller ask for?", "range(updates)", "range(3)"),
             Slip("Which update must backward visit first?", "reversed(caches)", "caches"),
             Slip("Every update used W_s. Do you add up its gradients?", "dW_s +=", "dW_s ="),
             Slip("Every update used u. Do you add up its gradients?", "du +=", "du ="),
-            Slip("What is the ds of the update before?", "du_here, ds,", "du_here, _,"),
+            Slip(
+                "What is the ds of the update before?",
+                "du_here, ds, dW_s_here = rnn_cell_backward(ds,",
+                "du_here, _, dW_s_here = rnn_cell_backward(ds,",
+                SAME_DS,
+            ),
         ],
     ),
     Exercise(
@@ -107,10 +132,21 @@ EXERCISES = [
         cases=[
             {"f": sum_of_cubes, "x": tenths(2), "delta": 0.5},
             {"f": product_of_sums, "x": tenths(2, 3)},
-            {"f": sum_of_cubes, "x": [1, 2, 3]},
+            {"f": sum_of_sines, "x": [1, 2, 3]},
+            {"f": sum_of_cubes, "x": tenths(1, 1)},
             {"f": sum_of_cubes, "x": np.array(0.5)},
         ],
         slips=[
+            Slip(
+                "Does `/ 2 * delta` divide by delta, or multiply?", "/ (2 * delta)", "/ 2 * delta"
+            ),
+            Slip(
+                "Do you put each entry of x back, after you have nudged it?",
+                "nudge[index] = delta",
+                NOT_RESTORED.format("+", "-"),
+                NOT_RESTORED.format("-", "+"),
+            ),
+            Slip(WHOLE, "gradient = np.zeros(x.shape)", "gradient = np.zeros_like(x)"),
             Slip("How far apart are the two points?", "(2 * delta)", "delta"),
             Slip(
                 "That is the one-sided difference. Which two points does the central one use?",
@@ -118,7 +154,7 @@ EXERCISES = [
                 "f(x)) / delta",
             ),
             Slip(
-                "Here x holds whole numbers. Can an array of its type hold x + 0.00001?",
+                WHOLE,
                 "nudge = np.zeros(x.shape)",
                 "nudge = np.zeros_like(x)",
                 IN_PLACE.format("-= 2 * delta"),
@@ -133,17 +169,21 @@ EXERCISES = [
         forward="error = relative_error(a, b)",
         cases=[
             {"a": [1.0, -4.0], "b": [1.5, -5.0]},
+            {"a": [[0.5, -3.0, 2.0]], "b": [[1.0, -2.0, 2.5]]},
             {"a": [[1.5, -5.0], [2.0, 0.5]], "b": [[1.0, -4.0], [3.5, 0.5]]},
         ],
         slips=[
             Slip("Is a negative difference any smaller?", "abs(a - b)", "a - b"),
             Slip(
-                "What do you divide by? It is one number, the largest size in either array.",
+                DIVISOR,
                 "max(np.max(abs(a)), np.max(abs(b)))",
                 "np.max(abs(a))",
                 "np.max(abs(b))",
                 "max(np.max(a), np.max(b))",
+                "np.max(abs(a)) + np.max(abs(b))",
+                "np.max(abs(a) + abs(b))",
             ),
+            Slip(DIVISOR, ") / largest", " / (abs(a) + abs(b)))", " / np.maximum(abs(a), abs(b)))"),
         ],
     ),
 ]

@@ -10,11 +10,12 @@ ACTIVATIONS: list[Case] = [
     {"h": [0.5, 0.495, 0.5]},  # the sum lands in [1 − ε, 1)
     {"h": [0.1, 0.2, 0.15]},  # the cap ends the step
     {"h": [0.2]},
+    {"h": [0.5, 0.48, 0.3]},  # the sum falls just short of 1 − ε
     {"h": [0.05, 0.2, 0.15, 0.52, 0.45, 0.9, 0.7], "epsilon": 0.1},
 ]
 THREE_STATES = {"states": [[0.5], [3.0], [-1.5]], "target": 0.8, "tau": 0.3}
 ONE_UNIT = {"W_x": 0.3, "b": 0.1, "W_s": 0.6, "W_h": -2.0, "b_h": 0.8}
-STEP = {"w": ONE_UNIT | {"W_y": 1.5, "b_y": 0.2}, "x": 1.7, "s_start": 0.25, "drho": 0.13}
+STEP: Case = {"w": ONE_UNIT | {"W_y": 1.5, "b_y": 0.2}, "x": 1.7, "s_start": 0.25, "drho": 0.13}
 
 EXERCISES = [
     Exercise(
@@ -23,7 +24,10 @@ EXERCISES = [
         points=6,
         forward="h, cache = halting_unit_forward(s, W_h, b_h)",
         backward="ds, dW_h, db_h = halting_unit_backward(dh, cache)",
-        cases=[{"s": tenths(B, 3), "W_h": tenths(1, 3, seed=1), "b_h": [0.4]} for B in (2, 1)],
+        cases=[
+            {"s": tenths(2, 3), "W_h": tenths(1, 3, seed=1), "b_h": [0.4]},
+            {"s": tenths(3, 1), "W_h": [[0.7]], "b_h": [-0.3]},
+        ],
         edges=[{"s": [[1.0], [-1.0]], "W_h": [[800.0]], "b_h": [0.4]}],
         slips=[
             Slip("a is a column. How do you make h a plain vector?", "a[:, 0]", "a"),
@@ -32,6 +36,11 @@ EXERCISES = [
                 "exp(a) overflows for a large a. Which form of the sigmoid is safe?",
                 "1 / (1 + np.exp(-a[:, 0]))",
                 "np.exp(a[:, 0]) / (1 + np.exp(a[:, 0]))",
+            ),
+            Slip(
+                "dh is a plain vector. Is the h in your cache one too?",
+                "da = ",
+                "h = h[:, None]; da = ",
             ),
             Slip("What is the slope of the sigmoid?", " * h * (1 - h)", "", " * (1 - h**2)"),
         ],
@@ -87,6 +96,8 @@ EXERCISES = [
             Slip("Does a larger early h raise R, or lower it?", " - dR", " + dR"),
             Slip("R is also the last p. Where is that use?", "dp[N - 1] + ", ""),
             Slip("R is also an output of its own. Where is dremainder?", " + dremainder", ""),
+            Slip("Does a larger early h raise R, or lower it?", "] + dremainder", "] - dremainder"),
+            Slip("The step may end before the array does. Which p is R?", "dp[N - 1]", "dp[-1]"),
             Slip(
                 "The last h has a gradient. Is its value in any line of the forward pass?",
                 "return dh",
@@ -105,6 +116,7 @@ EXERCISES = [
             {"p": [0.2, 0.3, 0.5], "states": tenths(3, 2)},
             {"p": [1.0], "states": tenths(1, 3)},
             {"p": [[0.2, 0.9], [0.3, 0.1], [0.5, 0.0]], "states": tenths(3, 2, 4)},
+            {"p": [[0.4], [0.6]], "states": tenths(2, 1, 1)},
         ],
         slips=[
             Slip("You divide by N. What do the p add up to already?", "np.sum(p", "np.mean(p"),
@@ -123,7 +135,11 @@ EXERCISES = [
         points=2,
         forward="rho, cache = ponder_cost_forward(N, remainder)",
         backward="dremainder = ponder_cost_backward(drho, cache)",
-        cases=[{"N": 3, "remainder": 0.4}, {"N": [1, 4], "remainder": [1.0, 0.2]}],
+        cases=[
+            {"N": 3, "remainder": 0.4},
+            {"N": [1, 4], "remainder": [1.0, 0.2]},
+            {"N": [2], "remainder": [0.7]},
+        ],
         slips=[
             Slip("N alone has no slope. What does the ponder add to it?", "N + R", "N"),
             Slip("What is the slope of N + R with respect to R?", "return drho", "return -drho"),
@@ -139,7 +155,8 @@ EXERCISES = [
         cases=[
             THREE_STATES | {"h": h, "dloss": 2.0}
             for h in ([0.4, 0.1, 0.7], [0.6, 0.7, 0.2], [0.995, 0.3, 0.6], [0.1, 0.2, 0.3])
-        ],
+        ]
+        + [{"h": [0.4], "states": [[2.0]], "target": -0.5, "tau": 0.1}],
         slips=[
             Slip("What factor stands before the square?", "0.5 * ", ""),
             Slip("What does τ multiply: N, or N + R?", "** 2 + tau * rho", "** 2 + tau * N"),
@@ -165,11 +182,28 @@ EXERCISES = [
         points=20,
         forward="mean, rho, records = step_forward(w, x, s_start, M)",
         backward="ds_start, dw = step_backward(w, dmean, drho, records)",
-        cases=[STEP, STEP | {"M": 2}, STEP | {"M": 1}, STEP | {"x": -9.0, "s_start": -0.5}],
+        cases=[
+            STEP,
+            STEP | {"M": 2},
+            STEP | {"M": 1},
+            STEP | {"x": -9.0, "s_start": -0.5},
+            STEP | {"w": STEP["w"] | {"W_s": -0.7}},
+        ],
         edges=[STEP | {"w": ONE_UNIT | {"W_h": 0.0, "b_h": 5.0}}],  # h lands in [1 − ε, 1)
         slips=[
             Slip("What is the last update's p?", "1 - spent if is_last else h", "h"),
             Slip("What ends a step whose h stay small?", " or n == M", ""),
+            Slip(
+                "How many updates does a cap of M allow?",
+                "records = []",
+                "records = []; M += 1",
+                "records = []; M = max(1, M - 1)",
+            ),
+            Slip(
+                "Does each update start from the state of the one before?",
+                "s_prev = s\n",
+                's_prev = records[0]["s_prev"] if records else s\n',
+            ),
             Slip("ρ is N + R. Does your N count every update?", "n + p", "n - 1 + p"),
             Slip("ρ is N + R. Is R the last h, or the last p?", "rho = n +", "rho = h - p + n +"),
             Slip("Does the test for halting count this update's h?", "(spent + h)", "(spent)"),

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from act_numpy.course.exercises.form import Exercise, Slip, tenths
+from act_numpy.course.exercises.form import Case, Exercise, Slip, tenths
+from act_numpy.layers.halting import has_halted
 
 THINKING = {
     "W_x": tenths(4, 3),
@@ -16,6 +17,16 @@ HASTY = THINKING | {"b_h": np.array([9.0])}  # N = 1
 STEADY = {"W_h": np.zeros((1, 4)), "b_h": np.array([-0.012])}
 NETWORK = THINKING | {"W_y": tenths(1, 4, seed=7), "b_y": tenths(1, seed=8)}
 X = tenths(2, 3, seed=6)
+SMALLER = {
+    name: tenths(*shape, seed=3)
+    for name, shape in [
+        ("W_x", (2, 1)),
+        ("b", (2,)),
+        ("W_s", (2, 2)),
+        ("W_h", (1, 2)),
+        ("b_h", (1,)),
+    ]
+}
 READOUT = {"W_y": tenths(5, 4, seed=1), "b_y": tenths(5, seed=2), "drho": 0.25}
 
 # Chapter 9's loop is a copy of this chapter's, and invites the same mistakes.
@@ -29,6 +40,15 @@ LOOP_MISTAKES = [
     Slip("Every update used u. Do you add up its gradients?", "du +=", "du ="),
     Slip("Every update used W_s. Do you add up its gradients?", '["W_s"] +=', '["W_s"] ='),
 ]
+
+
+def without_late_h(results: Case) -> Case:
+    """Once an example has halted, nothing reads its h."""
+    h = results["h"]
+    if not (isinstance(h, np.ndarray) and h.ndim == 2):
+        return results
+    return results | {"h": h * ~has_halted(np.cumsum(h, axis=0) - h)}
+
 
 EXERCISES = [
     Exercise(
@@ -81,7 +101,9 @@ EXERCISES = [
             {"w": THINKING, "x": X, "M": 12},
             {"w": HASTY, "x": X, "M": 3},
             {"w": THINKING | STEADY, "x": X, "M": 4},
+            {"w": SMALLER, "x": tenths(1, 1), "M": 3},
         ],
+        tidy=without_late_h,
         slips=LOOP_MISTAKES,
     ),
     Exercise(
@@ -93,6 +115,13 @@ EXERCISES = [
         cases=[
             READOUT | {"states": tenths(3, 2, 4), "h": [[0.7, 0.2], [0.6, 0.3], [0.9, 0.1]]},
             READOUT | {"states": tenths(1, 2, 4), "h": [[0.995, 0.2]]},
+            {
+                "states": tenths(2, 3, 1),
+                "h": abs(tenths(2, 3)),
+                "W_y": tenths(2, 1),
+                "b_y": tenths(2),
+                "drho": 0.5,
+            },
         ],
         slips=[
             Slip("Which are the shares of the mean: h, or p?", "(p, states)", "(h, states)"),
@@ -110,7 +139,7 @@ EXERCISES = [
         backward="dy = cross_entropy_backward(dlosses, cache)",
         cases=[
             {"y": tenths(3, 1), "targets": [[1], [0], [1]], "dlosses": 0.5},
-            {"y": [[9.0], [-9.0]], "targets": [[0], [1]], "dlosses": 0.5},
+            {"y": [[9.0], [-9.0]], "targets": [[0], [1]], "dlosses": 0.25},
         ],
         edges=[{"y": [[800.0], [-800.0]], "targets": [[0], [1]]}],
         slips=[
@@ -135,7 +164,16 @@ EXERCISES = [
         chapter=8,
         points=6,
         forward="loss, dw = parity_loss(w, x, targets, tau, M)",
-        cases=[{"w": NETWORK, "x": X, "targets": [[1], [0]], "tau": 0.15, "M": M} for M in (9, 2)],
+        cases=[
+            *({"w": NETWORK, "x": X, "targets": [[1], [0]], "tau": 0.15, "M": M} for M in (9, 2)),
+            {
+                "w": SMALLER | {"W_y": tenths(1, 2), "b_y": tenths(1)},
+                "x": tenths(3, 1),
+                "targets": [[0], [1], [1]],
+                "tau": 0.2,
+                "M": 3,
+            },
+        ],
         slips=[
             Slip("The ponder is averaged too. What is each ρ's gradient?", "tau / B", "tau"),
             Slip("Does more pondering raise the loss, or lower it?", "tau / B", "-tau / B"),

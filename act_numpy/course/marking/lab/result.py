@@ -6,6 +6,7 @@ from itertools import groupby
 from textwrap import indent
 from typing import Any
 
+from act_numpy.course.exercises.catalogue import MAIN_PATH
 from act_numpy.course.exercises.checking.marks import SUPPLIED, UNWRITTEN, Mark, plain
 from act_numpy.course.exercises.form import Exercise
 
@@ -56,6 +57,9 @@ class Result:
         lines = self.preface
         for chapter, marks in groupby(self.marks, lambda mark: mark.exercise.chapter):
             lines += chapter_lines(chapter, Result(list(marks)))
+        main = Result([mark for mark in self.marks if mark.exercise.chapter in MAIN_PATH])
+        if 0 < len(main.marks) < len(self.marks):
+            lines.append(f"The main path: {main.score} of {main.max_score} points")
         return "\n".join([*lines, f"{self.score} of {self.max_score} points"])
 
 
@@ -77,7 +81,7 @@ def chapter_lines(chapter: int, part: Result) -> list[str]:
         return [f"{head}   {remark}"]
     lines = [head]
     for mark in part.marks:
-        line = row(f"  {mark.exercise.name}", mark.score, mark.exercise.points)
+        line = row(f"  {mark.exercise.title}", mark.score, mark.exercise.points)
         if remark := remark_on([mark]):
             lines.append(f"{line}   {remark}")
         else:
