@@ -76,8 +76,8 @@ def run_start(args: argparse.Namespace) -> Reply:
     text = f'Fill in {path}, then run: act-numpy lab check "{path.parent}"'
     if args.extra:
         text = (
-            f"Hand out {path}. A student who already has a my_act.py pastes your stubs into it.\n"
-            "To mark your exercises, give `lab check` the same --extra"
+            f"Hand out {path}. To mark your exercises, give `lab check` the same --extra.\n"
+            "A student who already has a my_act.py pastes just those exercises' stubs into it"
         )
     return Reply(text, {"answers": str(path)})
 

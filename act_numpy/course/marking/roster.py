@@ -33,20 +33,22 @@ class Student:
     ids: dict[str, str] = field(default_factory=dict)  # by heading
     cells: dict[str, str] = field(default_factory=dict)  # their row of the roster, by title
 
+    def entry(self, heading: str) -> str:
+        """heading: in lower case and without spaces and signs"""
+        return next((cell for title, cell in self.cells.items() if squeezed(title) == heading), "")
+
     @property
     def lateness(self) -> list[str]:
         """Moodle's status is like: Submitted for grading - 2 days 3 hours late - Graded"""
-        return [
-            part for part in self.cells.get("Status", "").split(" - ") if part.endswith(" late")
-        ]
+        return [part for part in self.entry("status").split(" - ") if part.endswith(" late")]
 
     @property
     def holds(self) -> list[str]:
         """Why Moodle's grading worksheet says that their grade is not to be set now."""
         reasons = []
-        if self.cells.get("Status", "").startswith("Draft"):
+        if self.entry("status").lower().startswith("draft"):
             reasons.append("Moodle has this work as a draft, which was never submitted")
-        if self.cells.get("Grade can be changed") == "No":
+        if self.entry("gradecanbechanged").lower() == "no":
             reasons.append("Moodle has this grade locked")
         return reasons
 

@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from act_numpy.course.book.live.cells import file_sections
+from act_numpy.course.book.live.sections import REST, drafts_from
 from act_numpy.course.exercises.catalogue import EXERCISES, chosen_exercises
 from act_numpy.course.exercises.readers_file.program import program_of
 from act_numpy.course.marking.lab.grader import Marking, mark_submission
@@ -248,6 +250,7 @@ def test_the_manuals_private_exercise_is_handed_out_without_its_answer_and_marke
     stubs = Path("handout/my_act.py").read_text("utf-8")
     assert "def gate_backward(dy, cache):" in stubs and "def rnn_cell_forward" in stubs
     assert "np.exp(-a))," not in stubs
+    assert "def gate_forward" in drafts_from(stubs, file_sections())[REST]
     forward = "def gate_forward(x, a):\n    g = 1 / (1 + np.exp(-a))\n    return x * g, (x, g)\n"
     backward = "def gate_backward(dy, c): return dy * c[1], (dy * c[0] * c[1] * (1 - c[1])).sum(0)"
     codes = forward, forward + backward, forward + backward[:-6] + "mean(0)"

@@ -287,6 +287,13 @@ def test_a_file_that_could_earn_nothing_more_raises_no_doubt(cli, marked, other)
     assert not row["doubtful"], row["note"]
 
 
+def test_the_courses_own_programs_are_nobodys_work(cli):
+    assert cli("tutorials", "class/bo", "--students").code == 0
+    write("class/bo/exercises", {"my_act.py": PARITY})
+    (row,) = cli("lab", "check", "class", "--all", "--chapters=1-8", "--json").json["students"]
+    assert (row["score"], row["note"]) == (2, "")
+
+
 def test_a_missing_colon_leaves_the_score_as_it_stands_and_the_feedback(cli):
     write("class", {"bo.py": PARITY + RIGHT.replace("):", ")")})
     out = cli("lab", "check", "class", "--all", "--exercises=7 11", "--out=notes").out

@@ -128,7 +128,7 @@ def test_moodles_worksheet_gets_its_own_columns_whatever_column_is_named(mark):
     [("Draft (not submitted) -  - ", "Yes", "a draft"), ("Submitted for grading", "No", "locked")],
 )
 def test_a_draft_or_a_locked_grade_is_left_alone_and_listed(mark, status, may_change, reason):
-    export = "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed\n"
+    export = "Identifier,Full name,STATUS,Grade,Maximum grade,Grade Can Be Changed\n"
     export += f"Participant 7,Ada Quill,{status},,10,{may_change}\n"
     export += "Participant 8,Bo Fenn,Submitted for grading,,10,Yes\n"
     bos = "Bo Fenn_8_assignsubmission_file/sheet.txt"

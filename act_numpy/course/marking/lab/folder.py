@@ -35,15 +35,20 @@ def as_choice(exercises: Sequence[Exercise]) -> str:
 def start_lab(place: PathLike, exercises: Sequence[Exercise], save_choice: bool) -> Path:
     """A my_act.py that is there keeps all that it has, and gains the stubs that it lacks."""
     path = writable_folder(place) / FILE
-    text = text_of(path)
-    stubs = by_name(stub for exercise in exercises for stub in exercise.stubs)
-    for name, stub in stubs.items():
-        if name not in by_name(statements_in(text)):
-            text = with_statement(text, name, stub)
-    text = with_reference(text, stubs, but=stubs)
+    text = with_stubs(text_of(path), [exercise for exercise in exercises if not exercise.source])
+    # Those that no chapter has come last, so the live book puts them in the file's last editor.
+    text = with_stubs(text, [exercise for exercise in exercises if exercise.source])
 
     public = as_choice([exercise for exercise in exercises if exercise.chapter])
     if save_choice and public and public not in (saved_choice(path.parent) or "").splitlines():
         write_new({path.with_name(CHOICE): f"# exercise=points\n{public}\n".encode()})
     save(text, path)
     return path
+
+
+def with_stubs(text: str, exercises: Sequence[Exercise]) -> str:
+    stubs = by_name(stub for exercise in exercises for stub in exercise.stubs)
+    for name, stub in stubs.items():
+        if name not in by_name(statements_in(text)):
+            text = with_statement(text, name, stub)
+    return with_reference(text, stubs, but=stubs)

@@ -2,8 +2,10 @@
 
 import ast
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
+from act_numpy.course.book.delivery import package_files, repository_path
 from act_numpy.course.exercises.readers_file.statements import statements_in
 from act_numpy.course.marking.lab.submission import code_in, is_code, unpacked
 from act_numpy.guards.limits import InputError
@@ -20,11 +22,19 @@ def passed_over(code: str, others: list[Path], failed: Sequence[str], scratch: P
         try:
             for file in filter(is_code, unpacked(other, scratch)):
                 other_code = code_in(file)
-                if names := [name for name in failed if is_new(name, other_code, code)]:
+                names = [name for name in failed if is_new(name, other_code, code)]
+                if names and file.read_bytes() not in courses_programs():
                     lines.append(f"{file.name} was not marked, but has its own {listed(names)}")
         except (InputError, OSError) as error:
             lines.append(f"{other.name} was not marked: {error}")
     return lines
+
+
+@cache
+def courses_programs() -> set[bytes]:
+    """A student may submit the whole folder of the course, which has copies of these."""
+    paths = [*package_files().values(), *repository_path("tutorials").glob("*.py")]
+    return {path.read_bytes() for path in paths}
 
 
 def is_new(function: str, other_code: str, marked_code: str) -> bool:
