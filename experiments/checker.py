@@ -12,7 +12,14 @@ import numpy as np
 from act_numpy import check_gradients
 from act_numpy.tables import table
 
-CASES = "right", "with a planted fault", "right, at ones", "with a fault that ones hide"
+CASES = (
+    "right",
+    "with a planted fault",
+    "right, at ones",
+    "with a fault that ones hide",
+    "right, at the identity",
+    "with a fault that the identity hides",
+)
 FUNCTIONS = [  # each with its derivative
     (np.sin, np.cos),
     (np.tanh, lambda z: np.cosh(np.minimum(abs(z), 300)) ** -2.0),
@@ -73,29 +80,54 @@ def with_a_fault(backward: Callable, rng: np.random.Generator) -> Callable:
     return faulty
 
 
-def verdicts(seed: int) -> list[str]:
-    """Of one function, for each of CASES."""
-    rng = np.random.default_rng(seed)
-    forward, backward, x = random_case(rng)
-    faulty = with_a_fault(backward, rng)
+def at_ones(forward: Callable, backward: Callable, x: np.ndarray) -> list[tuple]:
+    """The function of gain · x: with its right gradient, and with one that forgets a factor."""
 
     def with_a_gain(gain):
         y, cache = forward(gain * x)
         return y, (gain, cache)
 
-    def right_at_any_gain(dy, cache):
+    def right(dy, cache):
         return backward(dy, cache[1]) * x
 
-    def right_at_ones_alone(dy, cache):
-        return right_at_any_gain(dy, cache) / cache[0]
+    def forgetful(dy, cache):
+        return right(dy, cache) / cache[0]
 
+    return [(with_a_gain, gradient, {"gain": np.ones_like(x)}) for gradient in (right, forgetful)]
+
+
+def at_the_identity(forward: Callable, backward: Callable, x: np.ndarray) -> list[tuple]:
+    """The function of row 0 of W W [x, −x / 2]: with its right gradient, and with W for Wᵀ."""
+    rows = np.stack([x, -x / 2])
+
+    def with_a_matrix(W):
+        y, cache = forward((W @ W @ rows)[0])
+        return y, (W, cache)
+
+    def right(dy, cache):
+        W, inner_cache = cache
+        dsquare = np.outer([1, 0], rows @ backward(dy, inner_cache))
+        return dsquare @ W.T + W.T @ dsquare
+
+    def forgetful(dy, cache):
+        W, inner_cache = cache
+        return right(dy, (W.T, inner_cache))
+
+    return [(with_a_matrix, gradient, {"W": np.eye(2)}) for gradient in (right, forgetful)]
+
+
+def verdicts(seed: int) -> list[str]:
+    """Of one function, for each of CASES."""
+    rng = np.random.default_rng(seed)
+    forward, backward, x = random_case(rng)
     checks = [
         (forward, backward, {"x": x}),
-        (forward, faulty, {"x": x}),
-        (with_a_gain, right_at_any_gain, {"gain": np.ones_like(x)}),
-        (with_a_gain, right_at_ones_alone, {"gain": np.ones_like(x)}),
+        (forward, with_a_fault(backward, rng), {"x": x}),
+        *at_ones(forward, backward, x),
+        *at_the_identity(forward, backward, x),
     ]
-    return [check_gradients(*check, seed=seed).status for check in checks]
+    reports = [check_gradients(*check, seed=seed) for check in checks]
+    return ["wrong nearby" if r.names_with("wrong nearby") else r.status for r in reports]
 
 
 def counts(seeds: range) -> list[Counter]:
@@ -104,7 +136,7 @@ def counts(seeds: range) -> list[Counter]:
 
 if __name__ == "__main__":
     first = 2_000_000  # far from the seeds on which the checker was developed
-    statuses = "passed", "inconclusive", "failed"
+    statuses = "passed", "inconclusive", "wrong nearby", "failed"
     counted = counts(range(first, first + int(sys.argv[1])))
     rows = [
         [name, *(f"{count[status]:,}" for status in statuses)]

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from act_numpy.gradcheck.nearby import fair_moves, point_with, zeros_and_ones
+from act_numpy.arrays import Params
+from act_numpy.gradcheck.nearby import fair_moves, is_regular, is_zeros_or_ones, point_with
 from act_numpy.gradcheck.notes import habits
 from act_numpy.gradcheck.nudges import Stopwatch
 from act_numpy.gradcheck.one_array import Method, check_array
@@ -34,7 +35,7 @@ def check_gradients(
 ) -> GradientReport:
     """Check `backward` by central differences on the loss Σ dout · out, for a random dout.
 
-    Where an input is all zeros, all ones or not exercised, a point nearby is checked too.
+    Where an input could hide a fault, as zeros, ones or np.eye can, a point nearby is checked too.
 
     forward:    called as forward(**inputs) -> out, cache
     backward:   called as backward(dout..., cache) -> the gradients, in the order of `inputs`
@@ -67,7 +68,7 @@ def check_gradients(
     pair = Pair(forward, backward or gradients_in_the_cache, inputs, outputs, constant)
     pair.check_call(arrays)
     point = point_at(pair, arrays, rng)
-    watch = Stopwatch(2 * entries if zeros_and_ones(arrays) else entries)
+    watch = Stopwatch(2 * entries if any(map(is_regular, arrays.values())) else entries)
     method = Method(directions, step, tolerance, rng, watch)
     report = check_point(point, method)
     report = with_a_point_nearby(report, point, method)
@@ -91,26 +92,47 @@ def with_a_point_nearby(report: GradientReport, point: Point, method: Method) ->
     """Move the inputs that could hide a fault, and check again."""
     if report.names_with("wrong", "not repeatable") == list(report.arrays):
         return report
-    hiding = dict.fromkeys(report.names_with("not exercised"), "not exercised")
-    hiding |= zeros_and_ones(point.arrays)
+    idle = report.names_with("not exercised")
+    hiding = [name for name, x in point.arrays.items() if is_regular(x) or name in idle]
     if not hiding:
         return report
-    reasons = listed([f"{name} is {reason}" for name, reason in hiding.items()])
-    note = f"{reasons}, which can hide a forgotten factor or term"
-    moves = fair_moves(point, list(hiding), method.rng)
-    nearby = point_with(point, moves, method.rng) if moves else None
-    if nearby is None:
+    note = f"the values of {listed(hiding)} could hide a forgotten term, factor or transpose"
+    moves = fair_moves(point, hiding, method.rng)
+    second = check_moved(point, moves, method)
+    if second is None:
         return replace(report, note=f"{note}. No point nearby could show one")
 
-    second = check_point(nearby, method)
     moved = f"with {listed(list(moves))} moved a little"
+    only_there = f"this shows only {moved}"
+    # Of what is found there, a fault counts and a doubt does not: the point is our choice.
+    faults = [name for name in second.names_with("wrong") if report.arrays[name].status != "wrong"]
+    certain = certain_faults(faults, point, moves, method)
     arrays = dict(report.arrays)
     for name, there in second.arrays.items():
-        # The point nearby is our choice, so a doubt there does not count against the gradient.
-        here = report.arrays[name]
-        is_new_fault = there.status == "wrong" and here.status != "wrong"
-        is_first_test = there.status == "ok" and here.status == "not exercised"
-        if is_new_fault or is_first_test:
-            arrays[name] = there.with_notes(f"this shows only {moved}")
-    outcome = "the same verdict" if second.status == report.status else second.status
+        is_first_test = name in idle and there.status == "ok"
+        if name in certain or is_first_test:
+            arrays[name] = there.with_notes(only_there)
+        elif name in faults:
+            doubted = replace(there, status="wrong nearby")
+            arrays[name] = doubted.with_notes(only_there, EXPLANATIONS["wrong nearby"])
+    outcome = "the same verdict" if second.status == report.status else f"{second.status} there"
     return GradientReport(arrays, f"{note}. Checked again {moved}: {outcome}")
+
+
+def check_moved(point: Point, moves: Params, method: Method) -> GradientReport | None:
+    """None if nothing moves, or outside the domain."""
+    nearby = point_with(point, moves, method.rng) if moves else None
+    return check_point(nearby, method) if nearby else None
+
+
+def certain_faults(faults: list[str], point: Point, moves: Params, method: Method) -> list[str]:
+    """Those that show when only zeros and ones move, as weights do once training starts.
+
+    Any other move may break a constraint that backward rightly counts on. A forgotten transpose
+    looks exactly like the right formula for a symmetric matrix.
+    """
+    free = {name: x for name, x in moves.items() if is_zeros_or_ones(point.arrays[name])}
+    if not faults or free.keys() == moves.keys():
+        return faults
+    third = check_moved(point, free, method)
+    return [] if third is None else [name for name in faults if name in third.names_with("wrong")]

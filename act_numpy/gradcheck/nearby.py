@@ -1,4 +1,4 @@
-"""Some inputs hide a fault: zeros a forgotten term, and ones a forgotten factor. So move them."""
+"""Regular inputs hide faults: zeros a term, ones a factor, np.eye a transpose. So move them."""
 
 import numpy as np
 
@@ -6,15 +6,18 @@ from act_numpy.arrays import Array, Params
 from act_numpy.gradcheck.point import Point, copies, point_at
 
 
-def zeros_and_ones(arrays: Params) -> dict[str, str]:
-    found = {}
-    for name, x in arrays.items():
-        values = x[~np.isneginf(x)]
-        if values.size and (values == 0).all():
-            found[name] = "all zeros"
-        if values.size and (values == 1).all():
-            found[name] = "all ones"
-    return found
+def is_regular(x: Array) -> bool:
+    """At least half of the entries are 0, 1 or a repeat of another.
+
+    A random symmetric matrix has just too few repeats, so it is left symmetric.
+    """
+    entries = x[~np.isneginf(x)]
+    other_values = np.setdiff1d(entries, [0, 1])
+    return entries.size > 0 and other_values.size <= entries.size / 2
+
+
+def is_zeros_or_ones(x: Array) -> bool:
+    return set(x[~np.isneginf(x)]) in ({0}, {1})
 
 
 def moved_a_little(x: Array, rng: np.random.Generator) -> Array:

@@ -14,6 +14,8 @@ EXPLANATIONS = {  # of each status that makes a check inconclusive
     "the slope: use inputs and outputs nearer to 1",
     "not repeatable": "forward does not repeat: it gives other outputs for the same inputs. Fix "
     "its random numbers (as of dropout), and let it keep no state between calls",
+    "wrong nearby": "either your inputs hide a mistake, or backward counts on something that the "
+    "move broke, such as symmetry or a sum of 1. To tell which, check at random valid inputs",
 }
 NOTHING_EXERCISED = (
     "nothing was tested, since every gradient is zero here: choose inputs that move the outputs"

@@ -79,7 +79,9 @@ def gradients_by_path(inputs: Mapping[str, Any], result: Any) -> tuple[dict[str,
 
 
 def is_wrapped(result: Any, name: str, value: Any) -> bool:
-    """The gradient of an only input may come bare, or in a dict or a tuple of its own."""
+    """The gradient of an only input may come bare, or in a dict, tuple or list of its own."""
+    if isinstance(result, list):  # which may also be the gradient itself
+        return len(result) == 1 and depth(result) > depth(value)
     if isinstance(result, Mapping) and isinstance(value, Mapping):
         return name not in value and (name in result or f"d{name}" in result)
     if isinstance(result, tuple) and isinstance(value, list | tuple):
@@ -87,6 +89,15 @@ def is_wrapped(result: Any, name: str, value: Any) -> bool:
     if isinstance(result, tuple) and isinstance(value, Mapping):
         return len(result) == 1
     return isinstance(result, Mapping | tuple)
+
+
+def depth(value: Any) -> int:
+    """How many indices lead to the first number."""
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple) and value:
+        return 1 + depth(value[0])
+    return np.ndim(value)
 
 
 def collect(like: Any, given: Any, path: str, found: dict[str, Any], strangers: list[str]) -> None:

@@ -47,7 +47,9 @@ def test_a_backward_may_ignore_dout_only_for_one_number():
         (lambda a, b: {1: a, "l 2": b}, lambda w: (w[1], w["l 2"]), "w['l 2']"),
     ],
 )
-@pytest.mark.parametrize("wrap", [lambda dw: dw, lambda dw: (dw,), lambda dw: {"dw": dw}])
+@pytest.mark.parametrize(
+    "wrap", [lambda dw: dw, lambda dw: (dw,), lambda dw: [dw], lambda dw: {"dw": dw}]
+)
 def test_nested_weights_are_checked_and_a_fault_has_its_path(pack, unpack, second, wrap):
     def two_layers(w, factor=1):
         a, b = unpack(w)
@@ -91,6 +93,22 @@ def test_lists_of_arrays_of_one_shape_behave_as_lists():
     assert check_gradients(decay, inputs=inputs).passed
     with pytest.raises(InputError, match=r"each of Ws\[0\], Ws\[1\], but returned 4"):
         check_gradients(lambda Ws, bs: decay(Ws, bs, lambda arrays: 2 * arrays), inputs=inputs)
+
+
+@pytest.mark.parametrize("wrap", [lambda dw: dw, lambda dw: [dw]], ids=["bare", "in a list"])
+@pytest.mark.parametrize(
+    ("w", "gradient"),
+    [
+        (W1, lambda w: 2 * w),
+        (0.3, lambda w: 2 * w),
+        ([0.3], lambda w: [2 * w[0]]),
+        (W1[:1], lambda w: [2 * row for row in w]),
+        ([W1], lambda w: [2 * w[0]]),
+    ],
+    ids=["matrix", "number", "one entry", "one row", "list of one array"],
+)
+def test_an_only_gradient_may_come_in_a_list_or_be_a_list_of_one(w, gradient, wrap):
+    assert check_gradients(lambda w: (np.square(w).sum(), wrap(gradient(w))), inputs={"w": w})
 
 
 def test_a_matrix_typed_as_lists_of_numbers_is_one_array():

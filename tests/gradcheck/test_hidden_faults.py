@@ -1,13 +1,15 @@
-"""Inputs at which a wrong gradient looks right, and the slips of a layer norm."""
+"""Inputs that hide a wrong gradient, and moves that could make a right one look wrong."""
 
 import numpy as np
 import pytest
 
+import act_numpy as act
 from act_numpy import check_gradients
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(4, 5))
 GAMMA = RNG.uniform(0.5, 2, 5)
+COVARIANCE = np.cov(RNG.normal(size=(5, 20)))
 
 
 def check_layer_norm(slip=None, gamma=GAMMA, **options):
@@ -60,7 +62,7 @@ def test_ones_do_not_hide_a_forgotten_factor(slip, directions):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_right_gradient_passes_at_ones_and_the_report_says_where_it_looked(seed):
     report = check_layer_norm(gamma=np.ones(5), seed=seed)
-    assert report.passed and "gamma is all ones, beta is all zeros" in str(report)
+    assert report.passed and "the values of gamma, beta could hide" in str(report)
     assert report.note.endswith("Checked again with gamma, beta moved a little: the same verdict")
 
 
@@ -76,12 +78,12 @@ def test_zero_weights_are_judged_nearby(factors, status):
     assert report.names_with(status) == ["W1", "W2"]
 
 
-@pytest.mark.parametrize(("factor", "status"), [(2, "passed"), (5, "failed")])
+@pytest.mark.parametrize(("factor", "status"), [(2, "ok"), (5, "wrong nearby")])
 def test_a_minimum_is_judged_nearby(factor, status):
     def loss(a, b):
         return (a - 3) ** 2 + np.sin(b), (factor * (a - 3), np.cos(b))
 
-    assert check_gradients(loss, inputs={"a": 3.0, "b": 0.4}).status == status
+    assert check_gradients(loss, inputs={"a": 3.0, "b": 0.4}).arrays["a"].status == status
 
 
 def test_a_check_that_exercised_nothing_has_not_passed():
@@ -111,7 +113,7 @@ def test_a_doubt_at_the_point_nearby_is_reported_and_blames_no_one():
         return gamma + 1e15 * (gamma[0] < 0.995), None
 
     report = check_gradients(forward, lambda dy, _: dy, {"gamma": np.ones(2)})
-    assert report.passed and report.note.endswith("moved a little: inconclusive")
+    assert report.passed and report.note.endswith("moved a little: inconclusive there")
 
 
 @pytest.mark.parametrize("excess", [lambda n: np.sqrt(n - 1) ** 4, lambda n: [0][int(n < 1)]])
@@ -153,3 +155,104 @@ def test_zeros_beside_a_mask_are_moved_and_the_mask_is_not():
 
     report = check_gradients(forward, lambda dy, y: dy * (y > 0), {"x": [0, 0, -np.inf]})
     assert report.status == "failed" and {x[-1] for x in seen} == {-np.inf}
+
+
+def check_linear(W, transposed, gain=None, **options):
+    """A gain, if it is given, is forgotten in dx."""
+
+    def forward(x, W, gain=1):
+        return gain * (x @ W), (x, W, gain)
+
+    def backward(dy, cache):
+        x, W, gain = cache
+        dx = dy @ (W.T if transposed else W)
+        return {"x": dx, "W": x.T @ (gain * dy), "gain": (dy * (x @ W)).sum(axis=0)}
+
+    inputs = {"x": X[:, : len(W)], "W": W} | ({} if gain is None else {"gain": gain})
+    return check_gradients(forward, backward, inputs, **options)
+
+
+@pytest.mark.parametrize("directions", [None, 3])
+@pytest.mark.parametrize(
+    "W",
+    [np.eye(3), np.full((3, 3), 0.1), 0.5 * np.eye(2), np.diag([2, 3, 4]), [[2, 3], [3, 2]]],
+    ids=["identity", "constant", "scaled", "diagonal", "typed"],
+)
+def test_a_regular_matrix_does_not_hide_a_forgotten_transpose(W, directions):
+    assert check_linear(W, transposed=True, directions=directions).passed
+    report = check_linear(W, transposed=False, directions=directions)
+    assert report.status == "inconclusive" and report.names_with("wrong nearby") == ["x"]
+    assert "only with W moved a little" in str(report) and "random valid inputs" in str(report)
+
+
+def test_a_fault_that_ones_hide_is_certain_even_beside_the_identity():
+    report = check_linear(np.eye(3), transposed=True, gain=np.ones(3))
+    assert report.names_with("wrong") == ["x"]
+
+
+def check_quadratic_form(x, A):
+    def form(x, A):
+        return x @ A @ x, (2 * A @ x, np.outer(x, x))  # right for a symmetric A
+
+    return check_gradients(form, inputs={"x": x, "A": A})
+
+
+def check_cross_entropy(z, targets):
+    def loss(z, targets):
+        log_p = z - np.logaddexp.reduce(z)
+        return -targets @ log_p, (np.exp(log_p) - targets, -log_p)  # right if targets sum to 1
+
+    return check_gradients(loss, inputs={"z": z, "targets": targets})
+
+
+def check_masked_squares(x, mask):
+    def loss(x, mask):
+        return np.sum((mask * x) ** 2), (2 * mask * x, 2 * mask * x**2)  # right if mask² = mask
+
+    return check_gradients(loss, inputs={"x": x, "mask": mask})
+
+
+@pytest.mark.parametrize(
+    ("check", "x", "constrained", "status"),
+    [
+        (check_quadratic_form, X[0], COVARIANCE, "passed"),
+        (check_quadratic_form, X[0, :2], COVARIANCE[:2, :2], "passed"),
+        (check_quadratic_form, X[0], np.eye(5), "inconclusive"),
+        (check_quadratic_form, np.zeros(5), COVARIANCE, "inconclusive"),
+        (check_cross_entropy, X[0], GAMMA / GAMMA.sum(), "passed"),
+        (check_cross_entropy, X[0], np.full(5, 0.2), "inconclusive"),
+        (check_cross_entropy, X[0], [0, 0, 1, 0, 0], "inconclusive"),
+        (check_masked_squares, X[0], [1, 0, 1, 1, 0], "inconclusive"),
+    ],
+)
+def test_a_gradient_that_counts_on_a_constraint_is_not_called_wrong(check, x, constrained, status):
+    assert check(x, constrained).status == status
+
+
+def test_a_constraint_that_forward_asserts_is_kept():
+    def form(x, A):
+        assert np.allclose(A, A.T, atol=1e-3)
+        return x @ A @ x, (2 * A @ x, np.outer(x, x))
+
+    report = check_gradients(form, inputs={"x": X[0], "A": np.eye(5)})
+    assert report.passed and "No point nearby" in report.note
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_move_may_change_n(seed):
+    report = check_gradients(
+        act.halting_distribution_forward,
+        act.halting_distribution_backward,
+        {"h": np.full(6, 0.25)},  # N is 4 here, and 5 nearby
+        outputs=lambda out: (out.p, out.remainder),
+        constant=lambda out: out.n_updates,
+        seed=seed,
+    )
+    assert report.passed and report.note.endswith("with h moved a little: the same verdict")
+
+
+def test_a_move_that_breaks_a_tie_leaves_it_a_kink():
+    def largest(x):
+        return x.max(), np.eye(4)[x.argmax()]
+
+    assert check_gradients(largest, inputs={"x": np.full(4, 0.3)}).arrays["x"].status == "kink"

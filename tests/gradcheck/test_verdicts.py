@@ -10,6 +10,7 @@ from act_numpy import check_gradients, plots
 from experiments.checker import counts
 
 X = np.array([[0.3, -1.2, 2.0], [0.7, 0.1, -0.4], [1.5, -0.6, 0.9]])
+MANY = np.random.default_rng(0).normal(size=(30, 3))
 
 
 def check(f, df, x=X, **options):
@@ -102,7 +103,7 @@ def test_a_hard_case_passes_when_right_and_fails_when_off_by_a_thousandth(name, 
 def test_an_ordinary_check_costs_little_more_than_two_calls_an_entry(f):
     calls = []
     df = {np.sin: np.cos, relu: lambda x: x > 0}.get(f, f)
-    assert check(lambda x: calls.append(1) or f(x), df, np.tile(X, (10, 1))).status != "failed"
+    assert check(lambda x: calls.append(1) or f(x), df, MANY).status != "failed"
     assert len(calls) <= 2.2 * 90
 
 
@@ -191,10 +192,11 @@ def test_the_picture_and_the_notebook_table():
 
 
 def test_on_random_functions_with_and_without_a_planted_fault():
-    right, wrong, right_at_ones, hidden_at_ones = counts(range(200))
-    assert right["failed"] == right_at_ones["failed"] == wrong["passed"] == 0
-    assert right["inconclusive"] + wrong["inconclusive"] < 0.05 * 400
-    assert hidden_at_ones["failed"] > 0.9 * 200
+    right, wrong, right_at_ones, hidden_at_ones, right_at_eye, hidden_at_eye = counts(range(100))
+    assert set(right + right_at_ones + right_at_eye) <= {"passed", "inconclusive"}
+    assert wrong["passed"] == 0
+    assert right["inconclusive"] + wrong["inconclusive"] < 0.05 * 200
+    assert hidden_at_ones["failed"] > 90 and hidden_at_eye["wrong nearby"] > 90
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -209,7 +211,7 @@ def test_a_gradient_whose_terms_cancel_passes_cheaply(seed):
     def backward(dy, _):
         return dy - dy.mean(axis=0), (dy - dy.mean(axis=0)).sum(axis=0)
 
-    assert check_gradients(forward, backward, {"x": np.tile(X, (9, 1)), "b": X[0]}, seed=seed)
+    assert check_gradients(forward, backward, {"x": MANY[:27], "b": X[0]}, seed=seed)
     assert len(calls) < 1.5 * 2 * 84
 
 
