@@ -49,4 +49,11 @@ def gradients_by_name(gradients: Any, names: list[str]) -> Params:
     if count != len(names):
         wanted = ", ".join(f"d{name}" for name in names)
         raise InputError(f"the cell's backward must return {wanted}, but returned {count}")
-    return dict(zip(names, gradients, strict=True))
+    named = dict(zip(names, gradients, strict=True))
+    for name, gradient in named.items():
+        if gradient is None:
+            raise InputError(
+                f"the cell's backward returned None for d{name}. If forward does not use {name}, "
+                "return zeros of its shape"
+            )
+    return named

@@ -128,12 +128,12 @@ def likely_cause(net: Layout) -> str:
 def wrong_gradients_of(
     forward: Callable[..., Any], backward: Callable[..., Any], inputs: Params
 ) -> str:
-    """Only those that are certain: a kink, or a check that is inconclusive, is none."""
+    """A kink is no fault. One that shows only nearby is, since training will move the weights."""
     with np.errstate(all="ignore"):
         out, _ = forward(**deepcopy(inputs))
     if not np.isfinite(out).all():  # our inputs are outside its domain
         return ""
     as_float64 = partial(np.asarray, dtype=np.float64)  # it may insist on float32, as in training
     report = check_gradients(forward, backward, inputs, outputs=as_float64, directions=3)
-    wrong = [report.arrays[name] for name in report.names_with("wrong")]
+    wrong = [report.arrays[name] for name in report.names_with("wrong", "wrong nearby")]
     return "; ".join(f"d{array.name}: {array.note or 'it is wrong'}" for array in wrong)

@@ -74,6 +74,39 @@ class Gained(Plain):
         return *super().backward(ds, cache), (ds * cache[-1]).sum(axis=0)
 
 
+class Mixed(Plain):
+    """Its backward forgets to transpose a matrix that starts as the identity."""
+
+    def own_weights(self, hidden_size, rng):
+        return {"mix": np.eye(hidden_size)}
+
+    def forward(self, u, s_prev, W_s, mix):
+        s, cache = super().forward(u, s_prev, W_s)
+        return s @ mix, (cache, s, mix)
+
+    def backward(self, ds, cache):
+        inner_cache, s, mix = cache
+        return *super().backward(ds @ mix, inner_cache), s.T @ ds
+
+
+class Diagonal:
+    """It has no use for W_s."""
+
+    gates = state_parts = 1
+
+    def __init__(self, gradient_of):
+        self.gradient_of = gradient_of
+
+    def forward(self, u, s_prev, W_s):
+        s = np.tanh(u + 0.5 * s_prev)
+        return s, (s, W_s)
+
+    def backward(self, ds, cache):
+        s, W_s = cache
+        dz = ds * (1 - s * s)
+        return dz, 0.5 * dz, self.gradient_of(W_s)
+
+
 class InFloat32(Plain):
     def forward(self, *inputs):
         return super().forward(*(x.astype(np.float32) for x in inputs))
@@ -146,6 +179,7 @@ def test_a_kink_or_an_inconclusive_check_refuses_nothing(cell, hidden_size):
     [
         (Accumulating, "dW_s: the gradient differs between calls"),
         (Gained, "du: .*only with gain moved"),
+        (Mixed, "du: .*only with mix moved"),
         (WrongInFloat32, "fails its gradient check"),
         (StraightThrough, "should be zero.*\\n.*give the cell `surrogate_gradient = True`"),
     ],
@@ -187,6 +221,12 @@ def test_rounding_in_the_backward_of_a_float32_cell_is_no_fault(hidden_size):
             return act.lstm_cell_backward(ds.astype(np.float32), cache)
 
     assert train(Lstm(), hidden_size=hidden_size).summary
+
+
+def test_none_for_a_gradient_is_explained_and_the_advice_works():
+    with pytest.raises(act.InputError, match="None for dW_s.*return zeros of its shape"):
+        train(Diagonal(lambda W_s: None))
+    assert train(Diagonal(np.zeros_like)).summary
 
 
 def test_a_cache_on_self_is_named():
