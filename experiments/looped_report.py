@@ -1,5 +1,7 @@
 """The tables and the picture of the looped Transformer."""
 
+import json
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -8,9 +10,9 @@ from act_numpy.arrays import Array
 from act_numpy.plots import style
 from act_numpy.plots.style import TEXT_SIZE, labelled
 from act_numpy.tables import table
-from experiments import looped
+from experiments import looped, looped_stack
 from experiments.adder_report import each_or_span
-from experiments.store import Record
+from experiments.store import RECORDS, Record
 from tools import adder_weights
 from tutorials import long_addition
 
@@ -47,8 +49,39 @@ def against_repeats() -> str:
     return table(rows, markdown=True)
 
 
+def stack_rates() -> str:
+    labels = {"loop": "loop", "different": "stack", "equal": "stack whose blocks start equal"}
+    rows = [["loss on seed 100, at a learning rate of", *map(str, looped_stack.RATES)]]
+    for name, by_rate in looped_stack.tuning().items():
+        losses = {rate: f"{record['loss']:.3f}" for rate, record in by_rate.items()}
+        rows.append([labels[name], *(losses.get(rate, "not run") for rate in looped_stack.RATES)])
+    return table(rows, markdown=True)
+
+
+def printed_rows(record: Record) -> dict[str, list[str]]:
+    """The lines that the chapter printed on one seed, as words, by the first word of each."""
+    lines = "".join(block["printed"] for block in record["blocks"]).splitlines()
+    return {label: words for label, *words in map(str.split, lines)}
+
+
+def against_a_stack() -> str:
+    titles = "wrong", "mean N", "wrong at N = 3"
+    rows = [["seed", *(f"{title}: loop, stack" for title in titles)]]
+    lines = (RECORDS / "seeds-of-chapters-16.jsonl").read_text("utf-8").splitlines()
+    for record in map(json.loads, lines):
+        printed = printed_rows(record)
+        _, *pairs = zip(printed["loop"], printed["stack"], strict=True)  # first, the weights
+        rows.append([str(record["seed"]), *(", ".join(pair) for pair in pairs)])
+    return table(rows, markdown=True)
+
+
 def tables() -> dict[str, str]:
-    return {"looped_seeds": by_seed(), "looped_repeats": against_repeats()}
+    return {
+        "looped_seeds": by_seed(),
+        "looped_repeats": against_repeats(),
+        "looped_stack": against_a_stack(),
+        "looped_stack_rates": stack_rates(),
+    }
 
 
 def looped_figure() -> Figure:
