@@ -5,6 +5,7 @@ A claim is one of a chapter's hidden `expect` comments. The chapters themselves 
 
 import argparse
 import json
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from act_numpy.course.book.chapters import BLOCK, comments_on
 from experiments.store import RECORDS
 from tools.run_chapters import find_chapters, readers_folder, run_block
 
-CHAPTERS = {"8-10": slice(7, 10), "16": slice(15, 16)}
+CHAPTERS = {"8-10": slice(7, 10), "11": slice(10, 11), "16": slice(15, 16)}
 
 
 def run_seed(chapters: list[Path], seed: int) -> list[dict[str, Any]]:
@@ -45,12 +46,14 @@ def main() -> None:
             file.write(f"{line}\n")
 
     records = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-    by_seed = {record["seed"]: record["blocks"] for record in records}  # a later run replaces one
-    print("seeds:", *sorted(by_seed))
-    for place, block in enumerate(next(iter(by_seed.values()))):
-        for claim in block["held"]:
-            failed = [seed for seed in sorted(by_seed) if not by_seed[seed][place]["held"][claim]]
-            print(f"chapter {block['chapter']}, fails on {failed}: {claim}")
+    by_claim: dict[str, dict[int, bool]] = defaultdict(dict)  # a later run of a seed replaces one
+    for record in records:
+        for block in record["blocks"]:
+            for claim, held in block["held"].items():
+                by_claim[f"chapter {block['chapter']}: {claim}"][record["seed"]] = held
+    for claim, by_seed in by_claim.items():
+        failed = [seed for seed in sorted(by_seed) if not by_seed[seed]]
+        print(f"of {len(by_seed)} seeds, fails on {failed}: {claim}")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from experiments import adder as experiment
-from experiments import adder_report
+from experiments import adder_report, chapter_adder
 from experiments import adder_rivals as rivals
 from tutorials import long_addition as adder
 
@@ -124,3 +124,16 @@ def test_a_column_is_late_by_the_updates_that_it_did_not_need():
 
     measured = experiment.measure(add, {}, digits)
     assert (measured["error"], measured["mean N"], measured["most updates late"]) == (1, 3.5, 6)
+
+
+def test_what_chapters_9_and_10_say_of_other_seeds_is_in_records_of_todays_code():
+    def failing(name):
+        return [bool(chapter_adder.failures(r)) for r in chapter_adder.records_of(name)]
+
+    assert failing("mended") == 30 * [False]
+    assert [r["waits"] for r in chapter_adder.records_of("paper")] == 3 * [[1, 1, 0, 0]]
+    assert failing("rival") == 3 * [False]
+    failed = {aid: sum(failing(f"without {aid}")) for aid in chapter_adder.WITHOUT}
+    assert failed == {"the curriculum": 0, "the deep start": 1, "the hold": 0, "the noise": 0}
+    assert failing("the seed that led to the hold") == [False]
+    assert failing("that seed without the hold") == [True]

@@ -3,7 +3,9 @@
 import re
 
 from act_numpy.course.exercises.catalogue import EXERCISE_OF
+from act_numpy.course.exercises.form import Exercise
 from act_numpy.course.exercises.readers_file.statements import (
+    LABEL,
     Statement,
     as_stub,
     by_name,
@@ -26,7 +28,7 @@ def worked_cells(code: str, chapter: int) -> list[str]:
 
 
 def exercise_cells(code: str, chapter: int) -> list[str]:
-    """Three cells: up to the last function that the reader writes, its check, and the rest."""
+    """Any text to start from, the code up to the last stub, its check, and the rest."""
     written = {name: s for name, s in kept_functions(code, chapter).items() if name in EXERCISE_OF}
     if not written:
         return [code]
@@ -36,4 +38,22 @@ def exercise_cells(code: str, chapter: int) -> list[str]:
     for function in written.values():
         head = head.replace(function.text, as_stub(function).text)
     check = f"from act_numpy.course.my_file import check\n\ncheck({', '.join(written)})"
-    return [head, check, "\n".join(lines[end:])]
+    start = starting_cell(EXERCISE_OF[next(iter(written))])
+    return [start, head, check, "\n".join(lines[end:])]
+
+
+def starting_cell(exercise: Exercise) -> str:
+    """It only prints, so nothing counts as the reader's work until they have pasted it."""
+    if not exercise.starts_from:
+        return ""
+    lines = [
+        "# This prints your own functions under their new names. Paste them over the stubs below.",
+        "import inspect",
+        "",
+        "import my_act",
+        "",
+    ]
+    for old, new in zip(exercise.starts_from, exercise.functions, strict=True):
+        lines.append(f'text = inspect.getsource(my_act.{old}).replace("{old}", "{new}")')
+        lines.append(f'print(text.replace("  {LABEL}", ""))')
+    return "\n".join(lines)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from act_numpy.course.book.editions import worked_cells
+from act_numpy.course.book.editions import exercise_cells, worked_cells
 from act_numpy.course.exercises.checking.calling import NotRightYet
 from act_numpy.course.exercises.readers_file.saving import FILE, REPLACED
 from act_numpy.course.exercises.readers_file.statements import LABEL
@@ -343,3 +343,18 @@ def test_after_chapter_8_the_file_checks_and_trains_with_numpy_alone():
     catch_up(9)
     Path("alone.py").write_text(ALONE, encoding="utf-8")
     subprocess.run([sys.executable, "alone.py"], check=True)
+
+
+@pytest.mark.parametrize("is_own", [True, False], ids=["own", "reference"])
+def test_the_notebook_prints_think_renamed_and_unlabelled_and_keeps_nothing(is_own, capsys):
+    think = f"{REFERENCE['think_forward'].text}\n\n{REFERENCE['think_backward'].text}"
+    if is_own:
+        think = think.replace("caches", "my_caches")
+        sitting("catch_up(chapter=9)", f"{think}\nkeep(think_forward, think_backward)")
+    sitting("catch_up(chapter=9)")
+    before = FILE.read_text("utf-8")
+    capsys.readouterr()
+    start, *_ = exercise_cells(REFERENCE["ripple_forward"].text, 9)
+    sitting(start)
+    assert capsys.readouterr().out.strip() == think.replace("think_", "ripple_")
+    assert FILE.read_text("utf-8") == before
