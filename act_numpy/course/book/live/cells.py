@@ -9,7 +9,7 @@ from zlib import crc32
 from act_numpy.course.book.chapters import blocks_of, chapter_files, comments_on, is_folded
 from act_numpy.course.book.editions import kept_functions
 from act_numpy.course.book.live.sections import REST, TOP, Section
-from act_numpy.course.exercises.catalogue import EXERCISE_OF, MAIN_PATH, pair_of
+from act_numpy.course.exercises.catalogue import EXERCISE_OF, LIVE_CHAPTERS, pair_of
 from act_numpy.course.exercises.readers_file.editing import NEW_FILE, without
 from act_numpy.course.exercises.readers_file.statements import as_stub, labelled, statements_in
 from act_numpy.course.exercises.reference import REFERENCE
@@ -25,6 +25,7 @@ class PageCell:
     functions: tuple[str, ...] = ()  # if it is a part of my_act.py
     reference: str = ""  # if it is an exercise
     pair: str = ""  # two cells that have the halves of one pair have the same
+    starts_from: tuple[str, ...] = ()  # functions whose text, renamed, stands in for its stubs
     is_folded: bool = False
     trains: bool = False
     draws: bool = False
@@ -71,19 +72,24 @@ def key_of(chapter: int, code: str) -> str:
 
 
 def file_cell(block: int, functions: tuple[str, ...]) -> PageCell:
-    key = ",".join(functions)
+    """A helper beside an exercise comes only with the reference solution. In every reader's file,
+    it would overrule a helper of their own that has its name, such as sigmoid."""
     solutions = [REFERENCE[function] for function in functions]
-    if functions[0] not in EXERCISE_OF:
-        return PageCell(key, block, "\n\n\n".join(given.text for given in solutions), functions)
-    stubs = "\n\n\n".join(as_stub(solution).text for solution in solutions)
+    written = tuple(function for function in functions if function in EXERCISE_OF)
+    if not written:
+        given = "\n\n\n".join(solution.text for solution in solutions)
+        return PageCell(",".join(functions), block, given, functions)
+    stubs = "\n\n\n".join(as_stub(REFERENCE[function]).text for function in written)
     reference = "\n\n\n".join(labelled(solution).text for solution in solutions)
-    return PageCell(key, block, stubs, functions, reference, pair=pair_of(functions[0])[0])
+    pair = pair_of(written[0])[0]
+    starts_from = tuple(EXERCISE_OF[written[0]].starts_from)
+    return PageCell(",".join(written), block, stubs, written, reference, pair, starts_from)
 
 
 def file_sections() -> list[Section]:
     """The editors that make up my_act.py, in its order."""
     sections = [Section(TOP, "", NEW_FILE.strip())]
-    for chapter in MAIN_PATH:
+    for chapter in LIVE_CHAPTERS:
         for cell in cells_of(chapter):
             if cell.functions:
                 heading = f"# %% Chapter {chapter}: {', '.join(cell.functions)}"
