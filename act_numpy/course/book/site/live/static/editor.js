@@ -5,6 +5,7 @@ import { createEditor } from "./editor/index.js";
 import "./editor/languages/python.js";
 import "./editor/prism/languages/python.js";
 import { linesAbove } from "./my-act.js";
+import { shownIn } from "./starting-text.js";
 import * as store from "./store.js";
 
 const OPTIONS = { language: "python", tabSize: 4, wordWrap: true };
@@ -19,7 +20,7 @@ export function editorFor(cell, run) {
     return true;
   };
   const keys = { ...defaultKeymap, "8+Enter": runByKey, "Mod+Enter": runByKey, Escape: leave }; // 8 is Shift
-  const options = { ...OPTIONS, value: store.draftOf(cell) };
+  const options = { ...OPTIONS, value: shownIn(cell) };
   const editor = createEditor(null, options, editorCommands(keys, []), editHistory());
   delete editor.keyCommandMap.Escape;
   const { textarea } = editor;
@@ -36,8 +37,8 @@ export function editorFor(cell, run) {
   textarea.addEventListener("click", () => setIgnoreTab(false));
   textarea.addEventListener("keydown", ({ key }) => ["Tab", "Shift", "Escape"].includes(key) || setIgnoreTab(false));
 
-  editor.on("update", (text) => text === store.draftOf(cell) || store.setDraft(cell, text));
-  store.watch(() => editor.value === store.draftOf(cell) || editor.setOptions({ value: store.draftOf(cell) }));
+  editor.on("update", (text) => text === shownIn(cell) || store.setDraft(cell, text));
+  store.watch(() => editor.value === shownIn(cell) || editor.setOptions({ value: shownIn(cell) }));
   // The lines have the numbers that they have in my_act.py, which are those in the feedback.
   if (cell.isInFile) store.watch(() => (editor.container.style.counterReset = `line ${linesAbove(cell)}`));
   return editor.container;
