@@ -14,6 +14,7 @@ from act_numpy.course.exercises.catalogue import EXERCISES as CATALOGUE
 from act_numpy.course.exercises.catalogue import LIVE_CHAPTERS
 from act_numpy.course.exercises.checking.calling import NotRightYet
 from act_numpy.course.exercises.readers_file.statements import by_name, statements_in
+from act_numpy.course.exercises.reference import SOURCE
 from tests.tutorials.drawn import assert_same
 from tools import slides
 from tools.diagrams import DIAGRAMS
@@ -92,6 +93,7 @@ def test_the_exercise_edition_is_current_and_its_stubs_fail_where_the_answers_pa
             checked += call[1].split(", ")
             names = dict(run_once(chapter).namespace)
             with readers_folder(chapter):
+                Path("my_act.py").write_text(SOURCE, "utf-8")  # a place to stop imports from it
                 exec(cell.source, names)
             assert set(capsys.readouterr().out.splitlines()) == {"Right."}
             with readers_folder(chapter), pytest.raises(NotRightYet, match="in the cell above"):
