@@ -8,7 +8,7 @@ plain = runpy.run_path(str(PLAIN / "conf.py"))
 globals().update({name: value for name, value in plain.items() if not name.startswith("__")})
 
 # This stands in the page itself, since it is for when no script can be fetched.
-IF_MISSING = """addEventListener('load', () => document.querySelector('article h1').after(
+IF_MISSING = """window.addEventListener('load', () => document.querySelector('article h1').after(
   'The code cannot be run, since the scripts did not load. Reload the page. If that does not help, '
   + 'the host lacks the folder _static. On GitHub Pages, that needs the file .nojekyll.'))"""
 

@@ -14,7 +14,7 @@ const status = element("p", { className: "verdict", role: "status" });
 let marking = false;
 
 export function open() {
-  const words = `The main path runs in these pages, with nothing to install. Your work is stored in this browser alone,
+  const words = `Chapters 1 to 11 run in these pages, with nothing to install. Your work is stored in this browser alone,
     which may clear it. So download all of it now and then, and load it here to go on. ${MY_FILE} is the part that you hand in.
     The points are for your own functions: reference solutions earn none.`;
   const chooser = element("input", { type: "file", multiple: true, hidden: true, onchange: () => loadFrom(chooser) });
@@ -73,6 +73,7 @@ function drawTable(scoreOf) {
 async function loadFrom(chooser) {
   const chosen = [...chooser.files];
   if (chosen.length === 0) return;
+  status.textContent = "";
   try {
     const names = chosen.map(({ name }) => name).join(", ");
     status.textContent = (await load(chosen)) ? `Loaded ${names}. It is now in the chapters' editors.` : "Nothing was loaded.";
