@@ -1,5 +1,6 @@
 """The book is built once, and read in a real browser."""
 
+import os
 import shutil
 from importlib.util import find_spec
 
@@ -9,6 +10,13 @@ from act_numpy.course.book import website as book
 
 PHONE = {"width": 360, "height": 740}
 OURS = "file:", "http://book.test/"  # a test that serves the book answers for this host itself
+FIREFOX = {
+    "channel": "moz-firefox",  # the system's own, and not Playwright's build
+    "firefox_user_prefs": {
+        "security.fileuri.strict_origin_policy": True,  # as a reader has it
+        "browser.sessionhistory.max_total_viewers": 0,  # Playwright loses a page that Back restores
+    },
+}
 
 
 def built(tmp_path_factory, **options):
@@ -32,9 +40,13 @@ def students_site(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or pytest.skip("needs chromium on the PATH")
+    name = os.environ.get("TEST_BROWSER", "chromium")
+    program = shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+        if "firefox" in name:
+            yield driver.firefox.launch(executable_path=program, **FIREFOX)
+        else:
+            yield driver.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from act_numpy.course.book.live import parts
 from act_numpy.course.book.live.building import write_live_book
 from act_numpy.course.book.live.cells import cells_of, file_sections
 from act_numpy.course.book.live.sections import drafts_from
-from act_numpy.course.exercises.catalogue import EXERCISE_OF, MAIN_PATH
+from act_numpy.course.exercises.catalogue import EXERCISE_OF, LIVE_CHAPTERS
 from act_numpy.course.exercises.readers_file.statements import LABEL
 from act_numpy.course.exercises.reference import SOURCE
 from benchmarks.live_book import QuietHandler, served
@@ -98,7 +98,7 @@ def cell_for(function):
 
 
 def number_of(cell):
-    (cells,) = [cells_of(chapter) for chapter in MAIN_PATH if cell in cells_of(chapter)]
+    (cells,) = [cells_of(chapter) for chapter in LIVE_CHAPTERS if cell in cells_of(chapter)]
     return cells.index(cell) + 1
 
 
@@ -142,17 +142,21 @@ def run(tab, cell, text=None):
     return result_of(tab, cell)
 
 
-def downloaded(tab, name):
-    with tab.expect_download() as download:
-        tab.get_by_role("button", name=f"Download {name}", exact=True).click()
-    assert download.value.suggested_filename == name
-    return Path(download.value.path()).read_text("utf-8")
+def download(tab, button, name):
+    if tab.context.browser.browser_type.name == "firefox":
+        pytest.skip("Playwright misses the downloads that a script starts in Firefox")
+    with tab.expect_download() as started:
+        tab.get_by_role("button", name=button, exact=True).click()
+    assert started.value.suggested_filename == name
+    return Path(started.value.path())
+
+
+def my_act(tab):
+    return download(tab, "Download my_act.py", "my_act.py").read_text("utf-8")
 
 
 def all_work(tab):
-    with tab.expect_download() as download:
-        tab.get_by_role("button", name="Download all my work").click()
-    return download.value.path()
+    return download(tab, "Download all my work", "my_act_work.zip")
 
 
 def test_without_npm_it_says_so_and_writes_nothing(cli, monkeypatch):
@@ -177,17 +181,19 @@ def test_it_is_small_and_has_its_licences(live_site):
     assert not [*live_site.rglob("teaching*")] and (live_site / ".nojekyll").exists()
 
 
-def test_from_a_folder_it_is_the_plain_book_and_says_how_to_serve_it(live_site, page):
-    page.goto((live_site / f"{chapter_files()[1].stem}.html").as_uri())
-    assert "python serve.py" in page.locator(".notice").inner_text()
-    assert "count_so_far" in page.locator("article").inner_text()
-    assert page.locator(".cell").count() == 0
+def test_from_a_folder_it_is_the_plain_book_and_says_how_to_serve_it(live_site, browser):
+    with browser.new_context(offline=True) as context:  # Firefox reports the scripts it refuses
+        tab = context.new_page()
+        tab.goto((live_site / f"{chapter_files()[1].stem}.html").as_uri())
+        assert "python serve.py" in tab.locator(".notice").inner_text()
+        assert "count_so_far" in tab.locator("article").inner_text()
+        assert tab.locator(".cell").count() == 0
 
 
 def test_every_chapter_has_its_cells_with_ours_folded_away_and_loads_no_python(tab):
     asked = []
     tab.on("request", lambda request: asked.append(request.url))
-    for chapter in MAIN_PATH:
+    for chapter in LIVE_CHAPTERS:
         visit(tab, chapter)
         shown = tab.locator("article").inner_text()
         assert tab.locator(".cell").count() == len(cells_of(chapter))
@@ -203,7 +209,7 @@ def test_from_a_wrong_answer_to_the_marks_of_the_downloaded_file(tab, cli):
     visit(tab, 2)
     assert "What is the slope of tanh" in run(tab, cell, right.replace("1 - s**2", "1 - s"))
     shown = run(tab, cell, right.replace("du = dz", "du = oops"))
-    line = downloaded(tab, "my_act.py").split("\n").index("    du = oops  # mine") + 1
+    line = my_act(tab).split("\n").index("    du = oops  # mine") + 1
     assert f"line {line}: du = oops" in shown
     assert run(tab, cell, right) == "Right."
 
@@ -218,7 +224,7 @@ def test_from_a_wrong_answer_to_the_marks_of_the_downloaded_file(tab, cli):
     tab.goto("index.html")
     points = EXERCISE_OF["rnn_cell_backward"].points
     tab.locator("#your-progress tr", has_text="2. ").get_by_text(f"{points} / ").wait_for()
-    Path("my_act.py").write_text(downloaded(tab, "my_act.py"), "utf-8")
+    Path("my_act.py").write_text(my_act(tab), "utf-8")
     assert json.loads(cli("lab", "check", "my_act.py", "--json").out)["score"] == points
 
 
@@ -245,7 +251,7 @@ def test_an_attempt_that_was_replaced_comes_back_in_one_step(tab):
     editor(tab, forward).fill("# second")
     box_of(tab, backward).get_by_text("Show the reference").click()
     press(tab, backward, "Use it")
-    assert downloaded(tab, "my_act.py").count(LABEL) == 2
+    assert my_act(tab).count(LABEL) == 2
     for attempt in "# second", "# first", "# second":
         press(tab, forward, "Bring back")
         assert editor(tab, forward).input_value() == attempt
@@ -270,7 +276,7 @@ def test_a_file_gets_the_verdicts_that_it_gets_from_lab_check(context, tab):
 
 
 def test_a_part_of_python_that_does_not_come_is_reported(context, tab):
-    context.route("**/*.wasm", lambda route: route.fulfill(status=404))
+    context.route("**/*.wasm?v=*", lambda route: route.fulfill(status=404))
     visit(tab, 1)
     assert re.search("the server has no .*wasm", run(tab, cells_of(1)[0]))
 
@@ -327,16 +333,16 @@ def test_a_browser_that_refuses_storage_is_named_before_the_reader_types(browser
 
 def test_what_a_release_stored_appears_in_the_editors_whole(tab):
     stored = json.loads((FIXTURES / "released_browser_storage.json").read_bytes())
-    visit(tab, 1)
+    tab.goto("glossary.html")
     tab.evaluate("(items) => Object.assign(localStorage, items)", stored)
+    tab.goto("index.html")
+    tab.locator("#your-progress tr", has_text="1. ").get_by_text("✓").wait_for()
     shown = []
     for chapter in 1, 2, 4:
         visit(tab, chapter)
         shown += tab.locator(".cell textarea").evaluate_all("(all) => all.map((e) => e.value)")
     typed = [text for key, text in stored.items() if "/draft/" in key]
     assert all(any(text in editor for editor in shown) for text in [*typed, "TWO = 2  # τ"])
-    tab.goto("index.html")
-    tab.locator("#your-progress tr", has_text="1. ").get_by_text("✓").wait_for()
     with zipfile.ZipFile(all_work(tab)) as work:
         assert b"an attempt that I gave up" in work.read("my_act_replaced.txt")
         assert work.read("paper_weights.npz") == b64decode(
@@ -354,7 +360,6 @@ def test_loading_names_what_it_would_replace_and_that_can_be_had_back(tab):
     assert load(tab, MY_PARITY) == "Nothing was loaded."
     assert "Chapter 1: running_parity" in questions[0] and "Chapter 2" not in questions[0]
 
-    tab.reload()
     tab.once("dialog", lambda question: question.accept())
     load(tab, MY_PARITY)
     tab.locator("#your-progress tr", has_text="1. ").get_by_text("✓").wait_for()
@@ -376,6 +381,27 @@ def test_a_reader_who_opens_chapter_8_directly_sees_it_train(tab):
     tab.get_by_role("button", name="Stop").click()
     assert result_of(tab, cell).endswith("Stopped.")
     assert tab.evaluate("document.activeElement.textContent") == "Train"
+
+
+def test_ripple_starts_from_the_readers_think_and_is_stored_only_once_it_is_edited(tab):
+    think = cell_for("think_forward")
+    ripple = cell_for("ripple_forward")
+    visit(tab, 9)
+    assert editor(tab, ripple).input_value() == ripple.code
+    visit(tab, 8)
+    editor(tab, think).fill(f"{think.reference}  # mine")
+    visit(tab, 9)
+    started = f"{ANSWERS[think.key].replace('think_', 'ripple_')}  # mine"
+    assert editor(tab, ripple).input_value() == started
+    assert "not written yet" in run(tab, ripple)
+    stored = f"localStorage['act-numpy/draft/{ripple.key}']"
+    assert tab.evaluate(stored) is None
+
+    editor(tab, ripple).fill(f"{started}!")
+    assert tab.evaluate(stored) == f"{started}!"
+    press(tab, ripple, "Start again")
+    wait_for_text(tab, ripple, started)
+    assert tab.evaluate(stored) is None
 
 
 def test_the_readers_own_weights_drive_the_adder_and_outlast_a_reload(tab):
@@ -408,7 +434,7 @@ def test_a_picture_follows_the_readers_edit_and_outlasts_a_reload_and_a_move(bro
     tab.reload()
     assert box_of(tab, cell).locator("canvas").evaluate(charted) == [7, 7, 7]
     assert reminder.is_visible()
-    work = Path(all_work(tab)).read_bytes()
+    work = all_work(tab).read_bytes()
     assert reminder.is_hidden()
     editor(tab, cell).fill("# changed")
     assert "Out of date" in box_of(tab, cell).locator("[data-state=stale]").inner_text()
@@ -497,6 +523,8 @@ def test_an_input_method_keeps_its_keys_and_translation_leaves_the_code_alone(ta
 
 
 def test_on_a_phone_the_editors_text_is_too_large_to_be_zoomed_into(browser, address):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot give Firefox a touch screen")
     with browser.new_context(base_url=address, has_touch=True) as context:
         visit(tab := context.new_page(), 1)
         size = editor(tab, cells_of(1)[-1]).evaluate("(box) => getComputedStyle(box).fontSize")
