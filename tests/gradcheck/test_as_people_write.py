@@ -216,6 +216,7 @@ def test_directions_leave_a_mask_alone(factor, status):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_many_kinks_along_a_direction_neither_fail_a_right_relu_nor_pass_a_wrong_one(seed):
     x = np.random.default_rng(3).integers(-3, 4, 70_000) / 2
 

@@ -30,9 +30,9 @@ def broken_links(folder):
                 yield path.name, link
 
 
-@pytest.mark.parametrize("edition", ["site", "students_site"])
-def test_it_is_small_and_has_no_broken_link(edition, request):
-    folder = request.getfixturevalue(edition)
+@pytest.mark.parametrize("students", [False, True])
+def test_it_is_small_and_has_no_broken_link(site, students_site, students):
+    folder = students_site if students else site
     assert sum(path.stat().st_size for path in folder.rglob("*")) < 20_000_000
     assert list(broken_links(folder)) == []
     index = (folder / "index.html").read_text("utf-8")
