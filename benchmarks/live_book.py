@@ -5,42 +5,22 @@ python -m benchmarks.live_book build/live-book [CHAPTER ...]
 
 import shutil
 import sys
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from act_numpy.course.book.chapters import chapter_files
 from act_numpy.course.book.live.cells import PageCell, cells_of, file_sections
 from act_numpy.course.book.live.sections import drafts_from
 from act_numpy.course.exercises.catalogue import LIVE_CHAPTERS
 from act_numpy.course.exercises.reference import SOURCE
+from tools.serving import served
 
 if TYPE_CHECKING:
     from playwright.sync_api import CDPSession, Page
 
 MOST_MILLISECONDS = 30 * 60_000
 HAS_ENDED = "(result) => ['done', 'failed'].includes(result.dataset.state)"
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args: Any) -> None:
-        pass
-
-
-@contextmanager
-def served(folder: Path, handler: type[QuietHandler] = QuietHandler) -> Iterator[str]:
-    """-> its address"""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
 
 
 def processor_seconds(browser: "CDPSession") -> float:

@@ -23,9 +23,9 @@ from act_numpy.course.book.live.sections import drafts_from
 from act_numpy.course.exercises.catalogue import EXERCISE_OF, LIVE_CHAPTERS
 from act_numpy.course.exercises.readers_file.statements import LABEL
 from act_numpy.course.exercises.reference import SOURCE
-from benchmarks.live_book import QuietHandler, served
 from tests.course.exercises.readers_files import CHAPTERS, FILES
 from tests.course.stored import FIXTURES
+from tools.serving import QuietHandler, served
 
 PATIENCE = 180_000  # milliseconds, for a busy machine
 ANSWERS = drafts_from(SOURCE, file_sections())
