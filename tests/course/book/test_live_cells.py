@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 import pytest
 
-from act_numpy.course.book.live.cells import PageCell, cells_of, file_sections
+from act_numpy.course.book.live.cells import PageCell, cells_of, file_sections, key_of
 from act_numpy.course.book.live.page import MOST_AT_ONCE, MOST_PRINTED, Page
 from act_numpy.course.book.live.sections import KEPT, REST, drafts_from, migrated
 from act_numpy.course.book.live.worker import Worker
@@ -111,6 +111,7 @@ def test_the_editors_hold_all_that_the_chapters_keep_with_the_exercises_as_stubs
 def test_no_two_cells_share_a_key_and_a_changed_cell_gets_a_new_one():
     cells = [cell for number in LIVE_CHAPTERS for cell in cells_of(number)]
     assert len({cell.key for cell in cells}) == len(cells)
+    assert key_of(1, "x = 1") != key_of(1, "x = 2")
     assert cells_of(1)[-1].key == "1-0" and LINEAR in ANSWERS  # as every release has stored them
 
 

@@ -100,6 +100,7 @@ SAME_FUNCTION = re.compile(
 
 
 @each(EXERCISES)
+@pytest.mark.slow
 def test_no_mutant_of_a_right_answer_passes(exercise):
     written = exercise.functions[:1] if exercise.source else exercise.functions
     code = "\n".join(exercise.definition(c).text for c in exercise.calls if c.function in written)

@@ -12,7 +12,7 @@ from act_numpy.course.exercises.checking.calling import leaves
 from act_numpy.course.exercises.checking.judging import faults_in
 from act_numpy.course.exercises.checking.trials import trials_of
 from act_numpy.course.exercises.reference import right_functions
-from tests.course.exercises.test_marks import ANOTHER_HAND, mark, ours_with
+from tests.course.exercises.test_marks import ANOTHER_HAND, IN_PLACE, mark, ours_with
 
 GATE = """
 import numpy as np
@@ -205,28 +205,17 @@ def test_the_h_of_a_halted_column_may_be_anything():
     assert mark(code, "ripple_forward").feedback == ""
 
 
-DIFFERENCES = """
-import numpy as np
-def numerical_gradient(f, x, delta=1e-5):
-    x = x.astype(float)
-    gradient = np.zeros(x.shape)
-    for i in np.ndindex(x.shape):
-        old = x[i]
-        x[i] = old + delta
-        above = f(x)
-        x[i] = old - delta
-        gradient[i] = (above - f(x)) / (2 * delta)
-        x[i] = old  # again
-    return gradient
-"""
-
-
 @pytest.mark.parametrize(
     ("old", "new", "question"),
-    [("(2 * delta)", "2*delta", "divide by delta, or"), ("x[i] = old  #", "#", "entry of x back")],
+    [
+        ("(2 * delta)", "2*delta", "divide by delta, or"),
+        ("        x[i] = old\n", "", "entry of x back"),
+    ],
 )
 def test_a_mistake_in_a_difference_gets_its_own_question_and_no_other(old, new, question):
-    code = DIFFERENCES.replace(old, new)
+    code = IN_PLACE.replace("    gradient = ", "    x = x.astype(float)\n    gradient = ").replace(
+        old, new
+    )
     feedback = mark(code, "numerical_gradient").feedback
     assert question in feedback and feedback.count("?") == 1 and "float64" not in feedback
 
