@@ -17,7 +17,13 @@ from act_numpy.course.exercises.readers_file.editing import (
 )
 from act_numpy.course.exercises.readers_file.program import Program, program_of
 from act_numpy.course.exercises.readers_file.saving import FILE, REPLACED, put_to_use, save, text_of
-from act_numpy.course.exercises.readers_file.statements import MODULE, own_names, statements_in
+from act_numpy.course.exercises.readers_file.statements import (
+    MODULE,
+    Statement,
+    by_name,
+    own_names,
+    statements_in,
+)
 from act_numpy.course.exercises.reference import REFERENCE, kept_up_to
 
 
@@ -28,7 +34,8 @@ def check(*functions: FunctionType) -> None:
     names = names_of(functions)
     if unknown := [name for name in names if name not in EXERCISE_OF]:
         raise NotRightYet(f"No exercise has a function called {unknown[0]}")
-    with program_of(merged(text_of(FILE), carried(functions))) as program:
+    text = text_of(FILE)
+    with program_of(merged(text, going_into(text, functions))) as program:
         report_skipped(program)
         for exercise in dict.fromkeys(EXERCISE_OF[name] for name in names):
             mark = mark_of(exercise, program, only=names)
@@ -45,9 +52,9 @@ def keep(*functions: FunctionType) -> None:
     if is_called_by_the_file():
         return
     names = names_of(functions)
-    found = carried(functions)
-    incoming = {name: text for name, text in found.items() if not text.is_stub}
     before = text_of(FILE)
+    found = going_into(before, functions)
+    incoming = {name: text for name, text in found.items() if not text.is_stub}
     refuse_clashes(before, incoming, names)
     after = merged(before, incoming)
     write(after)
@@ -57,8 +64,11 @@ def keep(*functions: FunctionType) -> None:
     spared = [name for name in supplied if own.intersection(pair_of(name))]
     stubs = [name for name in found if name not in incoming]
     unwritten = [name for name in names if name in [*stubs, *lacking(after, names)]]
-    if kept := [name for name in names if name not in [*spared, *unwritten]]:
+    taken = [name for name in names if name not in [*found, *own, *unwritten]]
+    if kept := [name for name in names if name not in [*spared, *unwritten, *taken]]:
         print(f"Kept in {FILE}:", ", ".join(kept))
+    if taken:
+        print(f"{FILE} has the reference solution, which earns no marks:", ", ".join(taken))
     if spared:
         print(f"{FILE} has your own, and keeps it:", ", ".join(spared))
     if first := next((name for name in unwritten if name not in spared), None):
@@ -98,6 +108,22 @@ def catch_up(chapter: int) -> None:
         print(advice)
     for copy in sorted(Path().glob(f"{MODULE}?*.py")):
         print(f"{copy} is not used. If that is the one with your work, rename it to {FILE}.")
+
+
+def going_into(text: str, functions: tuple[FunctionType, ...]) -> dict[str, Statement]:
+    """Another exercise comes along only if the file lacks the reader's own version of it."""
+    made = by_name(statements_in(text))
+    found = carried(functions)
+    asked = {half for function in functions for half in pair_of(function.__name__)}
+    for name, new in found.items():
+        forward = pair_of(name)[0]
+        if new.is_own_work and forward in made.keys() - found.keys() and made[forward].is_labelled:
+            raise NotRightYet(
+                f"{forward} is the reference solution, and its cache is not yours. "
+                f"To use your own {name}, write your own {forward} too, and run its cell"
+            )
+    stay = (own_names(made.values()) & EXERCISE_OF.keys()) - asked
+    return {name: new for name, new in found.items() if name not in stay}
 
 
 def is_called_by_the_file() -> bool:

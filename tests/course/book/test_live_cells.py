@@ -152,6 +152,12 @@ def test_a_function_from_a_notebook_comes_to_its_editor_with_its_helpers(encodin
     assert tab.check("running_parity", own) == "Right."
 
 
+def test_a_helper_stays_above_a_function_that_moves_to_an_earlier_editor():
+    cell = REFERENCE["rnn_cell_forward"].text
+    text = f"same = lambda f: f\n{REFERENCE['linear_forward'].text}\n@same\n{cell}\n"
+    assert sum(Tab().ask("marks", file=joined(drafts_from(text, SECTIONS))).values()) == 5 + 3
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_loading_loses_no_line(name):
     text, _ = FILES[name]

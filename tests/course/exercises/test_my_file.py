@@ -101,6 +101,9 @@ def test_a_new_version_replaces_the_old_which_can_be_had_back_and_notes_stay():
         "import functools\n@functools.cache\ndef f():\n    return 6",
         "T = []\nfor n in range(4):\n    T.append(n)\nprint(T)\ndef f():\n    return sum(T)",
         "T = [1]\nT[0] = 2\nT += [4]\ndef f():\n    return sum(T)",
+        "def g():\n    return 6\ng = np.vectorize(g)\ndef f():\n    return g()",
+        "K = 12\nK = K // 2\ndef f():\n    return K",
+        "import os; import math\ndef f():\n    return math.factorial(3)",
         "def same(g):\n    return g\n@same\ndef f():\n    return 6",
     ],
 )
@@ -200,6 +203,49 @@ def test_a_link_stays_a_link_and_a_private_file_private():
 def test_a_backward_is_checked_with_the_forward_that_the_notebook_has_not_kept_yet(capsys):
     sitting(FORWARD, BACKWARD, "check(rnn_cell_backward)")
     assert capsys.readouterr().out == "Right.\n"
+
+
+def test_a_backward_of_ones_own_beside_the_reference_forward_is_explained_and_changes_nothing():
+    take_ours("rnn_cell_forward")
+    for call in "check(rnn_cell_backward)", KEEP:
+        said = refusal("from my_act import rnn_cell_forward", BACKWARD, call)
+        assert "write your own rnn_cell_forward too" in said
+
+
+def test_keep_does_not_call_a_reference_solution_kept(capsys):
+    sitting(FORWARD, "take_ours('rnn_cell_backward')", KEEP)
+    assert "Kept" not in capsys.readouterr().out
+
+
+def test_another_exercise_that_was_mended_in_the_file_is_not_replaced_on_the_way():
+    sitting(PAIR)
+    stale = FORWARD.replace("mine", "stale")
+    sitting(stale, REFERENCE["repeat_forward"].text, "keep(repeat_forward)")
+    assert "stale" not in text() and "def repeat_forward" in text()
+
+
+def test_what_a_helper_needs_moves_above_it():
+    sitting("def f():\n    return 1\nkeep(f)")
+    sitting("from math import factorial\nK = 3\ndef g():\n    return factorial(K)\nkeep(g)")
+    sitting(
+        "from math import factorial\nK = 3\nSIX = factorial(K)\ndef f():\n    return SIX\nkeep(f)"
+    )
+    assert my_act().f() == my_act().g() == 6 and "K = 3" not in REPLACED.read_text("utf-8")
+
+
+def test_a_helper_is_kept_as_it_runs_and_not_as_a_failed_cell_had_it():
+    sitting(
+        "def g():\n    return 6",
+        "In.append('def g(): return 0')",
+        "def f():\n    return g()\nkeep(f)",
+    )
+    assert my_act().f() == 6
+
+
+def test_a_decorator_goes_with_its_function_even_if_that_cannot_be_read():
+    FILE.write_text(f"@staticmethod\ndef linear_forward(x)\n    pass\n{FORWARD}")
+    take_ours("linear_forward")
+    assert "@static" not in text() and "@static" in REPLACED.read_text("utf-8")
 
 
 def test_a_forward_is_kept_before_its_backward_is_written():

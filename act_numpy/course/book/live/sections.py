@@ -36,7 +36,7 @@ def drafts_from(text: str, sections: list[Section]) -> Drafts:
 def distributed(text: str, sections: list[Section]) -> Drafts:
     """A function of the course goes to its own editor, and any other line stays under its heading.
 
-    In a file with no headings, those other lines go with the next function.
+    In a file with no headings, those other lines stay above every function that they were above.
     """
     lines = text.split("\n")
     key_of_heading = {section.heading: section.key for section in sections if section.heading}
@@ -75,8 +75,11 @@ def under_headings(lines: list[str], key_of_heading: dict[str, str]) -> list[str
 def with_next_functions(text: str, sections: list[Section]) -> list[str]:
     opening = takewhile(lambda s: s.imports or isinstance(s.node, ast.Expr), statements_in(text))
     homes = [TOP] * max((statement.end for statement in opening), default=0)
-    for function, key in functions_in(text, sections):
-        homes += [key] * (function.end - len(homes))
+    keys = [section.key for section in sections]
+    functions = functions_in(text, sections)
+    for place, (function, _) in enumerate(functions):
+        first_below = min((key for _, key in functions[place:]), key=keys.index)
+        homes += [first_below] * (function.end - len(homes))
     return homes + [REST] * (text.count("\n") + 1 - len(homes))
 
 

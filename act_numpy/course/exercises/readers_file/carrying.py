@@ -6,6 +6,7 @@ import linecache
 import sys
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from textwrap import dedent
 from types import FunctionType
 
@@ -50,6 +51,11 @@ def carried(functions: Sequence[FunctionType]) -> dict[str, Statement]:
         for statement in spelled_out(code, notebook)
         if statement.tree and not statement.makes & imported
     ]
+    # The history also has cells that failed, but a function knows its own text.
+    for name, value in notebook.items():
+        if getattr(value, "__globals__", None) is notebook and value.__name__ == name:
+            with suppress(NotRightYet):
+                history.append(source_of(value))
     history += [source_of(function) for function in written]
     asked = [function.__name__ for function in written]
     forwards = [pair_of(name)[0] for name in asked]  # a backward function needs its cache

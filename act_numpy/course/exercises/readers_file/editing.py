@@ -19,19 +19,22 @@ NEW_FILE = f'"""My own Adaptive Computation Time."""\n\n{IMPORT}\n'
 
 
 def with_statement(text: str, name: str, new: Statement) -> str:
-    """It replaces what made that name. Or else it goes above the name's first use."""
+    """It replaces what made that name. A new one, or one too low, goes above its first use."""
     statements = statements_in(text)
     makers = [s for s in statements if name in s.makes]
-    if makers and new.text in makers[-1].imports:
-        return text
     old = [s for s in makers if s.makes <= new.makes]
-    old += [s for s in statements if old and name in s.changes - s.makes]
+    old = [s for s in statements if s in old or (old and name in s.changes)]
+    users = [s for s in statements if name in s.uses and s not in [*makers, *old]]
+    is_too_low = makers and users and users[0].start < makers[0].start and name not in REFERENCE
+    if makers and not is_too_low and new.text in makers[-1].imports:
+        return text
+    if old and is_too_low:
+        return with_statement(without(text, old), name, new)
     lines = text.split("\n")
     if old:
-        *earlier, last = sorted(old, key=lambda statement: statement.start)
+        *earlier, last = old
         lines[last.start : last.end] = [new.text]
         return without("\n".join(lines), earlier)
-    users = [s for s in statements if name in s.uses]
     if not users:
         return f"{text.rstrip()}\n\n\n{new.text}\n".lstrip()
     above = users[0].start

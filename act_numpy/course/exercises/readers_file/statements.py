@@ -51,9 +51,11 @@ class Statement:
 
     @cached_property
     def changes(self) -> set[str]:
-        """The names whose values it alters, as in `table[0] = 1` or `table.append(1)`."""
+        """The names whose values it alters, as in `a[0] = 1`, `a.append(1)` or `a = 2 * a`."""
         if self.tree is None or isinstance(self.node, ast.FunctionDef | ast.ClassDef):
             return set()
+        if isinstance(self.node, ast.Assign) and self.makes.intersection(self.uses):
+            return self.makes.intersection(self.uses)
         return {name for node in ast.walk(self.tree) if (name := changed_by(node))}
 
     @cached_property
@@ -63,10 +65,11 @@ class Statement:
     @property
     def imports(self) -> list[str]:
         """An import statement, written as one for each name."""
-        if not isinstance(self.node, ast.Import | ast.ImportFrom):
-            return []
-        head = ast.unparse(self.node).partition("import ")[0]
-        return [f"{head}import {ast.unparse(alias)}" for alias in self.node.names]
+        match self.tree:
+            case ast.Module([ast.Import(aliases) | ast.ImportFrom(_, aliases)]):
+                head = ast.unparse(self.tree).partition("import ")[0]
+                return [f"{head}import {ast.unparse(alias)}" for alias in aliases]
+        return []
 
     @property
     def is_labelled(self) -> bool:
@@ -112,6 +115,7 @@ def statements_in(code: str) -> list[Statement]:
     """Each begins at the left margin, and runs on until it can be read."""
     lines = code.split("\n")
     beginnings = [n for n, line in enumerate(lines) if MAY_BEGIN_A_STATEMENT.match(line)]
+    beginnings = [n for n in beginnings if not (n and lines[n - 1].startswith("@"))]
     statements: list[Statement] = []
     for place, start in enumerate(beginnings):
         if statements and start < statements[-1].end:
