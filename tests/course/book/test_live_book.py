@@ -190,7 +190,7 @@ def test_from_a_folder_it_is_the_plain_book_and_says_how_to_serve_it(live_site, 
         assert tab.locator(".cell").count() == 0
 
 
-def test_every_chapter_has_its_cells_with_ours_folded_away_and_loads_no_python(tab):
+def test_every_chapter_has_its_cells_with_the_solutions_folded_away_and_loads_no_python(tab):
     asked = []
     tab.on("request", lambda request: asked.append(request.url))
     for chapter in LIVE_CHAPTERS:

@@ -195,6 +195,7 @@ WRAPPED_INDEX = ours_with("R = 1 - h[: N - 1].sum()", "R = 1 - np.cumsum(h)[N - 
     ("code", "function", "question"),
     [
         (IN_PLACE, "numerical_gradient", "Here x holds whole numbers"),
+        (IN_PLACE.replace("zeros(x.shape)", "zeros_like(x)"), "numerical_gradient", "Here x holds"),
         (
             ANOTHER_HAND.replace(">= 1 - epsilon", ">= 0.99"),
             "halting_distribution_forward",

@@ -159,6 +159,7 @@ EXERCISES = [
                 "nudge = np.zeros_like(x)",
                 IN_PLACE.format("-= 2 * delta"),
                 IN_PLACE.format("= x[index] - delta"),
+                "gradient = gradient.astype(x.dtype); " + IN_PLACE.format("= x[index] - delta"),
             ),
         ],
     ),
