@@ -18,6 +18,8 @@ from act_numpy.training.evaluation import draw
 from act_numpy.training.objective import act_loss
 from act_numpy.training.scoring import Scoring
 
+pytestmark = pytest.mark.slow  # they train
+
 PAGE = (Path(__file__).parents[2] / "docs/your-own.md").read_text("utf-8")
 CLASSES = "import numpy as np, act_numpy as act\n" + "".join(
     re.findall(r"^class .*\n(?:(?: .*)?\n)+", PAGE, re.M)

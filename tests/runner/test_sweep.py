@@ -14,6 +14,8 @@ from act_numpy.runner.sweep import PAPER_TAUS, grid
 from act_numpy.runner.workers import train_all
 from act_numpy.training.presets import find_preset
 
+pytestmark = pytest.mark.slow  # they train
+
 SMALL = {"bits": 3, "hidden_size": 8, "batch_size": 32, "iterations": 20}
 
 

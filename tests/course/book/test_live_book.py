@@ -166,6 +166,7 @@ def test_without_npm_it_says_so_and_writes_nothing(cli, monkeypatch):
     assert "--html --live" in cli("tutorials", "book", "--live").err
 
 
+@pytest.mark.slow
 def test_a_download_that_fails_is_named_and_nothing_is_written(cli, monkeypatch):
     pytest.importorskip("sphinx")
     monkeypatch.setattr(parts.shutil, "which", lambda name: parts.sys.executable)  # no npm at all

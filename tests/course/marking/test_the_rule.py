@@ -136,6 +136,7 @@ def cells_in(path):
 
 
 @pytest.mark.parametrize("seed", range(300))
+@pytest.mark.slow
 def test_after_the_import_every_cell_is_the_true_score_or_as_it_was(cli, seed):
     rng = random.Random(seed)
     layout = rng.choice([canvas, moodle, moodles_gradebook, blackboard, plain])
