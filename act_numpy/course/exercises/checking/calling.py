@@ -43,9 +43,9 @@ def is_readers(frame: FrameType) -> bool:
 def as_fault(error: BaseException) -> Fault:
     """With the first and the last line of the reader's own that were running."""
     frames = [step for step in traceback.walk_tb(error.__traceback__) if is_readers(step[0])]
-    steps = traceback.StackSummary.extract(frames[:1] + frames[1:][-1:])
-    place = "\nwhich leads to ".join(f"line {step.lineno}: {step.line}" for step in steps)
-    place = place and f"at {place}"
+    del frames[1:-1]
+    lines = [f"line {step.lineno}: {step.line}" for step in traceback.StackSummary.extract(frames)]
+    place = "at " + "\nwhich leads to ".join(lines) if lines else ""
     if isinstance(error, NotImplementedError):
         return Fault("is a `raise NotImplementedError` still there?", place)
     if isinstance(error, Fault):

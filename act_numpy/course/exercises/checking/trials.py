@@ -88,11 +88,13 @@ def backward_trials(exercise: Exercise) -> list[Trial]:
     trials = []
     for number, case in enumerate(cases_of(exercise)):
         given = dict(case)
-        whole = leaves(results_of(right_forward(exercise), exercise.calls[0], case))
-        used = right_results(exercise, case)
+        results = results_of(right_forward(exercise), exercise.calls[0], case)
+        whole = leaves(results)
+        used = leaves(exercise.tidy(results))
         for seed, name in enumerate(whole, start=4 + number):
             if f"d{name}" in exercise.calls[1].arguments:
-                gradient = tenths(*np.shape(whole[name]), seed=seed) * (used[name] == whole[name])
+                is_used = used[name] == whole[name]
+                gradient = tenths(*np.shape(whole[name]), seed=seed) * is_used
                 given.setdefault(f"d{name}", gradient[()])
         trials.append(Trial(given, differences(exercise, right_forward(exercise), given)))
     return trials

@@ -57,7 +57,8 @@ def scratch_copy(place: Path, functions: Collection[str], scratch: Path) -> Foun
         submitted = [place]
         files = [place, *place.parent.glob("*.py")]
     else:
-        submitted = files = unpacked(place, scratch)
+        submitted = unpacked(place, scratch)
+        files = submitted
     chosen = the_one_among(submitted, functions, place)
     # A link could lead to a key, or to a classmate's work.
     beside = [f for f in files if f.is_relative_to(chosen.parent) and not f.is_symlink()]
